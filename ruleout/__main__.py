@@ -1,0 +1,3 @@
+from ruleout.cli.main import main
+
+raise SystemExit(main())

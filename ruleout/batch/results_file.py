@@ -1,0 +1,90 @@
+"""A JSON Lines file of results that a stopped run can take up again."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from ruleout.cache import lock_path
+from ruleout.errors import InputError, RuleoutError
+from ruleout.result import Result
+
+_OPENING = b'{"version":'
+
+
+class ResultsFile:
+    def __init__(self, file: BinaryIO, path: Path, run: str) -> None:
+        self._file, self._path, self._run = file, path, run
+        self._offsets: dict[int, int] = {}
+        self.done: set[int] = set()
+        """The question lines that have a result other than an error."""
+        self._take_up()
+
+    def write(self, result: Result) -> None:
+        result.run = self._run
+        self._note(result, self._file.tell())
+        self._file.write(result.model_dump_json().encode() + b"\n")
+        self._file.flush()
+
+    def copy_in_order(self, target: BinaryIO) -> None:
+        """One row per question, the latest, in the order of the questions."""
+        for line in sorted(self._offsets):
+            self._file.seek(self._offsets[line])
+            target.write(self._file.readline())
+
+    def _note(self, result: Result, offset: int) -> None:
+        self._offsets[result.line or 0] = offset
+        if result.status != "error":
+            self.done.add(result.line or 0)
+
+    def _take_up(self) -> None:
+        self._file.seek(0)
+        offset = 0
+        for text in self._file:
+            if not text.endswith(b"\n") and text.startswith(_OPENING) and (offset or not text.endswith(b"}")):
+                break  # The run was killed in the middle of this row.
+            try:
+                result = Result.model_validate_json(text)
+            except ValidationError:
+                raise InputError(f"{self._path} exists and is not a results file; choose another --out.") from None
+            if result.run != self._run:
+                raise InputError(
+                    f"{self._path} holds results for other questions, documents or settings; "
+                    "delete it or choose another --out."
+                )
+            if text.endswith(b"\n"):
+                self._note(result, offset)
+                offset += len(text)
+        self._file.seek(offset)
+        self._file.truncate()
+
+
+@contextmanager
+def open_results(path: Path, run: str) -> Iterator[ResultsFile]:
+    """Rows are appended as they finish, and put in order when the run ends."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file = path.open("a+b")
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    ordered = path.resolve().with_name(f".{path.name}.ordered")
+    try:
+        with file, FileLock(lock_path(path), blocking=False):
+            results = ResultsFile(file, path, run)
+            yield results
+            with ordered.open("wb") as target:
+                results.copy_in_order(target)
+            file.close()
+            ordered.replace(path.resolve())
+    except Timeout:
+        raise InputError(f"Another run is writing {path}.") from None
+    except OSError as error:
+        raise RuleoutError(f"Cannot write {path}: {error.strerror}. The same command resumes the run.") from error
+
+
+def read_results(path: Path) -> Iterator[Result]:
+    with path.open("rb") as file:
+        yield from map(Result.model_validate_json, file)

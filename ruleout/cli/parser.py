@@ -1,0 +1,86 @@
+"""The commands and their flags. A flag left out is None, and takes its default from `Settings`."""
+
+import argparse
+from pathlib import Path
+from typing import NoReturn
+
+from ruleout.errors import InputError
+
+STRATEGIES = ["ruleout", "iep", "iep-cot", "direct", "cot", "self-consistency", "rag"]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="ruleout", description="Answer a question by elimination, and see why each alternative fell.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    ask = commands.add_parser("ask", help="answer one question")
+    ask.add_argument("question")
+    ask.add_argument("-o", "--option", dest="options", action="append", metavar="OPTION", help="repeat for each option")
+    ask.add_argument("--context", metavar="TEXT", help="text to use as evidence")
+    ask.add_argument(
+        "--kind", choices=["one", "all", "order"], help="one answer (default), all that apply, or an order"
+    )
+    ask.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    _add_html(ask)
+    _add_settings(ask)
+
+    batch = commands.add_parser("batch", help="answer a file of questions")
+    batch.add_argument("file", type=Path, help="JSON Lines, one question a line")
+    batch.add_argument("--out", type=Path, required=True, metavar="RESULTS.jsonl", help="resumed if it exists")
+    _add_html(batch)
+    _add_settings(batch)
+
+    show = commands.add_parser("show", help="draw saved results again, without a model")
+    show.add_argument("file", type=Path, metavar="RESULTS.jsonl")
+    _add_html(show)
+
+    evaluate = commands.add_parser("eval", help="compare strategies on questions with known answers")
+    evaluate.add_argument("file", type=Path)
+    evaluate.add_argument("--format", metavar="NAME", help="a public data set's format; see docs/evaluation.md")
+    evaluate.add_argument("--limit", type=int, metavar="N", help="sample this many questions")
+    evaluate.add_argument("--seed", type=int, default=0, metavar="N", help="for sampling and shuffling (default: 0)")
+    evaluate.add_argument("--keep-raw", action="store_true", help="also save every prompt and reply")
+    evaluate.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="resumed if it exists")
+    _add_settings(evaluate, strategy_action="append")
+
+    compare = commands.add_parser("compare", help="compare two saved runs, question by question")
+    compare.add_argument("first", type=Path, metavar="FIRST.jsonl")
+    compare.add_argument("second", type=Path, metavar="SECOND.jsonl")
+
+    graph = commands.add_parser("graph", help="draw a strategy's graph")
+    graph.add_argument("--strategy", choices=STRATEGIES, default="ruleout", metavar="S", help=", ".join(STRATEGIES))
+    graph.add_argument("--out", type=Path, metavar="FILE.{svg,png,mmd}", help="default: Mermaid on standard output")
+    return parser
+
+
+def _add_html(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--html", type=Path, metavar="FILE", help="also write a self-contained page")
+
+
+def _add_settings(command: argparse.ArgumentParser, strategy_action: str = "store") -> None:
+    add = command.add_argument_group("evidence, model and method").add_argument
+    add("--docs", action="append", metavar="PATH", help="a file or folder of evidence; repeatable")
+    add("--web", action="store_true", help="search the web too, with Tavily")
+    add(
+        "--model",
+        metavar="NAME",
+        help="local (default), local:<hub name or folder>, openai:<name>, google_genai:<name>",
+    )
+    add("--base-url", metavar="URL", help="an OpenAI-compatible server, or a Gemini proxy")
+    add("--strategy", action=strategy_action, choices=STRATEGIES, metavar="S", help=", ".join(STRATEGIES))
+    add("--effort", choices=["thorough", "fast"], help="fast checks only the candidates that could still win")
+    add("--self-ask", action="store_true", help="break each premise into sub-questions")
+    add("--examples", metavar="FILE", help="worked examples, as a question file with rationales")
+    add("--shots", type=int, metavar="K", help="how many of them to show (default: up to 8)")
+    add("--prompts", metavar="FILE", help="replacements for named prompts, as TOML")
+    add("--candidates", type=int, metavar="K", help="answers to propose, or orders to show (default: 4)")
+    add("--samples", type=int, metavar="N", help="chains for self-consistency (default: 5)")
+    add("--max-rounds", type=int, metavar="N", help="backtracking rounds (default: 2)")
+    add("--max-calls", type=int, metavar="N", help="model calls for each question (default: 100, and 30 an option)")
+    add("--max-total-tokens", type=int, metavar="N", help="tokens for the whole run")
+    add("--concurrency", type=int, metavar="N", help="questions, and hosted calls, in flight (default: 16)")

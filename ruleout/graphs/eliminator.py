@@ -1,0 +1,54 @@
+"""Makes a compiled graph of a model, evidence and settings."""
+
+from collections.abc import Callable
+from typing import Any
+
+from langchain_core.retrievers import RetrieverLike
+from langgraph.graph import END
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Checkpointer
+
+from ruleout.graphs import baselines, default, iep
+from ruleout.graphs.wiring import Builder
+from ruleout.models.choice import Model, reasoner_for
+from ruleout.nodes.examples import Examples
+from ruleout.nodes.state import Tools
+from ruleout.retrieval.library import Library
+from ruleout.retrieval.retriever import DocumentRetriever
+from ruleout.settings import Settings, Strategy
+
+Graph = CompiledStateGraph[Any, Any, Any, Any]
+
+_BUILDERS: dict[Strategy, Callable[[Tools], Builder]] = {
+    "ruleout": default.build,
+    "iep": iep.build,
+    "iep-cot": iep.build,
+    "direct": baselines.build_direct,
+    "rag": baselines.build_choice,
+    "cot": baselines.build_chain,
+    "self-consistency": baselines.build_chain,
+}
+
+
+def make_tools(model: Model | None = None, retriever: RetrieverLike | None = None, **keywords: Any) -> Tools:
+    settings = Settings.parse(**keywords)
+    reasoner = reasoner_for(model, settings)
+    retrievers: list[RetrieverLike] = [DocumentRetriever.from_paths(settings.docs)] if settings.docs else []
+    retrievers += [] if retriever is None else [retriever]
+    library = Library(retrievers, reasoner.evidence_words, _web(settings))
+    return Tools(reasoner, library, settings, Examples.read(settings.examples, settings.shots))
+
+
+def _web(settings: Settings) -> RetrieverLike | None:
+    if not settings.web:
+        return None
+    from ruleout.retrieval.web import web_retriever
+
+    return web_retriever(settings)
+
+
+def compile_graph(tools: Tools, checkpointer: Checkpointer = None) -> Graph:
+    builder = _BUILDERS[tools.settings.strategy](tools)
+    builder.add_edge("answer", END)
+    # Without this, a sync call runs only as many branches at once as a default thread pool has threads.
+    return builder.compile(checkpointer, name="ruleout").with_config(max_concurrency=256)

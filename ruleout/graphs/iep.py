@@ -1,0 +1,37 @@
+"""Algorithm 1 of the paper: plan, infer and check each candidate, eliminate, answer. It never goes back."""
+
+from dataclasses import replace
+from typing import Literal
+
+from langgraph.types import Send
+
+from ruleout.graphs.branch import branch_graph, branches
+from ruleout.graphs.wiring import Builder, Run, add_nodes, by_kind, new_graph, unless_failed
+from ruleout.models.paper import PaperReasoner
+from ruleout.nodes.answer import answer_as_chosen
+from ruleout.nodes.baselines import retrieve
+from ruleout.nodes.eliminate import conclude, eliminate
+from ruleout.nodes.order import link
+from ruleout.nodes.plan import plan
+from ruleout.nodes.state import Tools
+
+
+def build(tools: Tools) -> Builder:
+    tools = replace(tools, reasoner=PaperReasoner(tools.reasoner, step_by_step=tools.settings.strategy == "iep-cot"))
+    graph = new_graph(tools)
+    add_nodes(graph, tools, retrieve=retrieve, plan=plan)
+    graph.add_node("check", branch_graph(tools))
+    add_nodes(graph, tools, link=link, eliminate=eliminate, conclude=conclude, answer=answer_as_chosen)
+
+    graph.add_conditional_edges("read", by_kind, {"choose": "retrieve", "order": "link"})
+    unless_failed(graph, "retrieve", "plan")
+    graph.add_conditional_edges("plan", _check_candidates, ["check", "answer"])
+    graph.add_edge("check", "eliminate")
+    unless_failed(graph, "link", "eliminate")
+    unless_failed(graph, "eliminate", "conclude")
+    graph.add_edge("conclude", "answer")
+    return graph
+
+
+def _check_candidates(state: Run) -> list[Send] | Literal["answer"]:
+    return branches(state, list(state["candidates"].values())) or "answer"

@@ -1,0 +1,41 @@
+"""Counts the model calls of one step, and refuses those past its budget."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from ruleout.errors import BudgetError
+
+
+@dataclass
+class Meter:
+    allowance: int
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+current_meter: ContextVar[Meter | None] = ContextVar("ruleout_meter", default=None)
+
+
+def count_call() -> None:
+    """A Reasoner calls this before each request, a retry too."""
+    if meter := current_meter.get():
+        if meter.calls >= meter.allowance:
+            raise BudgetError("the call budget is spent (--max-calls)")
+        meter.calls += 1
+
+
+current_transcript: ContextVar[Callable[[str, str], None] | None] = ContextVar("ruleout_transcript", default=None)
+
+
+def transcribe(prompt: str, reply: str) -> None:
+    """Hands a raw exchange to whoever asked to keep them."""
+    if keep := current_transcript.get():
+        keep(prompt, reply)
+
+
+def count_tokens(read: int, written: int) -> None:
+    if meter := current_meter.get():
+        meter.input_tokens += read
+        meter.output_tokens += written

@@ -1,0 +1,84 @@
+"""Any Reasoner, asked in the paper's own words and scored as the paper scores: 0 or 1."""
+
+import asyncio
+import re
+from collections.abc import Mapping, Sequence
+
+from ruleout.errors import CallError
+from ruleout.models.prompts import show_passages
+from ruleout.models.reasoner import Claim, Proposal, Reasoner
+from ruleout.records import Judgement, Passage, Problem
+from ruleout.sentences import one_line, sentences
+
+_BULLET = re.compile(r"^\s*(?:[-*•]|\(?\w{1,2}[.)])\s+")
+_VERDICT = re.compile(
+    r"(?P<neutral>\bneutral\b|impossible to (?:say|tell)|not possible to tell"
+    r"|(?:\bnot|n't|\bno) (?:an? )?(?:entail|contradict)\w*)"
+    r"|(?P<contradiction>\bcontradict\w*|^\W*no\b|answer(?: is|:) no\b)"
+    r"|(?P<entailment>\bentail\w*|^\W*yes\b|answer(?: is|:) yes\b)",
+    re.I,
+)
+
+
+class PaperReasoner:
+    def __init__(self, model: Reasoner, step_by_step: bool) -> None:
+        self._model, self._step_by_step = model, step_by_step
+        self.name, self.prompts, self.calibration = model.name, model.prompts, model.calibration
+        self.evidence_words, self.most_compared = model.evidence_words, model.most_compared
+        self.prepare, self.check_readable, self.write = model.prepare, model.check_readable, model.write
+        self.compare, self.affirm, self.ask_sub_questions = model.compare, model.affirm, model.ask_sub_questions
+
+    async def propose(
+        self, problem: Problem, passages: Sequence[Passage], count: int, fallen: Mapping[str, str]
+    ) -> list[Proposal]:
+        if count == 1:
+            return await self._model.propose(problem, passages, count, fallen)
+        prompt = self._prompt("iep_plan", problem, show_passages(passages), count=str(count))
+        answers = _items(await self._model.write(prompt))
+        # A small model writes one answer however many are asked for; further draws supply the rest.
+        draws = (self._model.write(prompt, sample=True) for _ in range(count - len(answers)))
+        answers += [answer for reply in await asyncio.gather(*draws) for answer in _items(reply)]
+        return [Proposal(answer, 1 / len(answers)) for answer in answers]
+
+    async def state_premises(self, problem: Problem, candidate: str) -> list[str]:
+        reply = await self._model.write(self._prompt("iep_infer", problem, problem["context"], candidate=candidate))
+        return [sentence for item in _items(reply) for sentence in sentences(item)]
+
+    async def judge(self, claim: Claim, passages: Sequence[Passage]) -> Judgement:
+        prompt = self._prompt(
+            "iep_check",
+            claim.problem,
+            f"{show_passages(passages)}\n{claim.notes}".strip(),
+            candidate=claim.candidate,
+            premise=claim.premise,
+            reasoning="Let's think step by step." if self._step_by_step else "Answer:",
+        )
+        reply = await self._model.write(prompt)
+        if not reply.strip():
+            raise CallError("the model's reply was empty")
+        # Reasoning may weigh all three before it ends on one. Only a stated contradiction counts as one.
+        stated = [match.lastgroup for match in _VERDICT.finditer(reply)] or ["neutral"]
+        verdict = stated[-1 if self._step_by_step else 0]
+        return Judgement(
+            entailed=float(verdict == "entailment"), contradicted=float(verdict == "contradiction"), quotes=[]
+        )
+
+    async def precedes(self, problem: Problem, first: str, second: str, passages: Sequence[Passage]) -> float:
+        claim = Claim(problem, f"{first} {second}", f'"{first}" comes before "{second}"')
+        return 1 - (await self.judge(claim, passages))["contradicted"]
+
+    def _prompt(self, name: str, problem: Problem, evidence: str, **fields: str) -> str:
+        return self.prompts.fill(
+            name,
+            examples=problem["examples"],
+            evidence=f"{evidence}\n\n" if evidence else "",
+            question=problem["question"],
+            **fields,
+        )
+
+
+def _items(reply: str) -> list[str]:
+    """The entries of a list, without their markers or the line that introduces them."""
+    lines = [line for line in reply.split("\n") if line.strip()]
+    listed = [line for line in lines if _BULLET.match(line)] or lines
+    return [one_line(_BULLET.sub("", line)) for line in listed]

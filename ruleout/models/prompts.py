@@ -1,0 +1,83 @@
+"""Named prompt templates, and how a question is laid out in them."""
+
+import hashlib
+import json
+import tomllib
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+from string import Formatter
+
+from ruleout.errors import InputError
+from ruleout.files import read_text
+from ruleout.labels import label_of
+from ruleout.records import Passage
+from ruleout.sentences import one_line
+
+# Sent through `Reasoner.write`, so they serve every model. The iep prompts are the paper's own words.
+FREE_TEXT = {
+    "direct": "{examples}{evidence}{question}\n{options}{instruction}",
+    "cot": "{examples}{evidence}{question}\n{options}{instruction}Let's think step by step.",
+    "extract": "{question}\n{options}{reasoning}\n{instruction}So the final answer is:",
+    "iep_plan": "{evidence}{question}\nUnderstand the problem and propose {count} possible answers.",
+    "iep_infer": "{examples}{evidence}Question: {question}\nOption: {candidate}\nWhat is the premise if it is true?",
+    "iep_check": (
+        "{examples}{evidence}Question: {question}\nPremise: {premise}\nOption: {candidate}\n"
+        "Think the option as hypothesis. Whether it entails with those premises?\n"
+        "OPTIONS:\n- entailment\n- neutral\n- contradiction\n{reasoning}"
+    ),
+    "iep_answer": "{examples}{evidence}{question}\n{options}So the final answer is:",
+}
+
+
+class Prompts:
+    def __init__(self, templates: Mapping[str, str], replacements: Mapping[str, str] | None = None) -> None:
+        self.templates = {**FREE_TEXT, **templates}
+        for name, template in (replacements or {}).items():
+            self._check(name, template)
+            self.templates[name] = template
+
+    def fill(self, name: str, /, **fields: object) -> str:
+        return self.templates[name].format(**fields)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.templates, sort_keys=True).encode()).hexdigest()
+
+    def _check(self, name: str, template: object) -> None:
+        if name not in self.templates:
+            raise InputError(f"There is no prompt named {name}; this model has {', '.join(sorted(self.templates))}.")
+        if not isinstance(template, str):
+            raise InputError(f"The prompt {name} must be a string.")
+        allowed = _fields(self.templates[name])
+        try:
+            unknown = _fields(template) - allowed
+        except ValueError as error:
+            raise InputError(f"The prompt {name} has a stray brace; write a literal one twice.") from error
+        if unknown:
+            raise InputError(f"The prompt {name} has no field {{{min(unknown)}}}; it has {', '.join(sorted(allowed))}.")
+
+
+def _fields(template: str) -> set[str]:
+    return {
+        field + (f":{spec}" if spec else "") for _, field, spec, _ in Formatter().parse(template) if field is not None
+    }
+
+
+def read_prompts(path: Path) -> dict[str, str]:
+    try:
+        return json.loads(read_text(path)) if path.suffix.lower() == ".json" else tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, json.JSONDecodeError) as error:
+        raise InputError(f"{path} is not a TOML or JSON table of prompts: {error}.") from error
+
+
+def show_passages(passages: Sequence[Passage]) -> str:
+    """Each under its heading, which often says whom a rule is for."""
+    return "\n".join(
+        (f"{heading}: " if heading else "") + " ".join(one_line(passage["text"]) for passage in group)
+        for heading, group in groupby(passages, key=lambda passage: passage["heading"])
+    )
+
+
+def show_options(options: Sequence[str], layout: str = "({label}) {text}\n") -> str:
+    return "".join(layout.format(label=label_of(place), text=one_line(text)) for place, text in enumerate(options))

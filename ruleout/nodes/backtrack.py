@@ -1,0 +1,105 @@
+"""Decides whether the outcome is in doubt, and which way back might settle it."""
+
+from ruleout.errors import CallError
+from ruleout.nodes.odds import log_odds
+from ruleout.nodes.plan import is_open
+from ruleout.nodes.searching import merged
+from ruleout.nodes.state import Candidate, Move, RunOff, State, Tools, Update, calls_left, failed, ranked
+from ruleout.nodes.survey import stand_alone
+from ruleout.nodes.together import together
+from ruleout.nodes.verdicts import is_contradicted, is_judged, is_supported
+
+_CLOSE = 0.4
+"""The runner-up has at least this share of the leader's probability."""
+_NARROWLY = 0.1
+"""A candidate fell narrowly if it has at least this share of the threshold."""
+
+
+def way_back(state: State, tools: Tools) -> tuple[Move, str] | None:
+    """The move to make and why, or None if the outcome is settled or no move is left."""
+    if state["round"] > tools.settings.max_rounds or state["problem"]["kind"] != "one":
+        return None
+    problem, calibration = state["problem"], tools.reasoner.calibration
+    leader, *rivals = ranked(state)
+    refuted = leader["fallen"] or is_contradicted(leader, calibration)
+    can_widen = tools.library.can_widen(problem["context"])
+    unsupported = can_widen and is_judged(leader) and not state["negated"] and not is_supported(leader, calibration)
+    close = bool(rivals) and not rivals[0]["fallen"] and rivals[0]["probability"] >= _CLOSE * leader["probability"]
+    fault = "is contradicted" if refuted else "is not supported"
+    doubt = "nothing survives" if leader["fallen"] else f"{leader['label']} leads but {fault}"
+
+    if is_open(problem) and (refuted or unsupported) and _last_plan_was_fruitful(state):
+        return "plan again", doubt
+    moves: list[tuple[Move, bool, str]] = [
+        ("revive", refuted and bool(narrowly_fallen(state, tools)), doubt),
+        ("look again", (refuted or unsupported) and can_widen and not state["wide"], doubt),
+        (
+            "run-off",
+            close and not stand_alone(state) and not state["negated"] and not is_open(problem),
+            "the top two are close",
+        ),
+    ]
+    return next(((move, why) for move, helps, why in moves if helps and move not in state["moves"]), None)
+
+
+def can_afford(state: State, move: Move) -> bool:
+    return calls_left(state) >= (2 if move == "run-off" else 2 + len(state["candidates"]))
+
+
+async def backtrack(state: State, tools: Tools) -> Update:
+    chosen = way_back(state, tools)
+    assert chosen is not None, "the graph comes here only when there is a way back"
+    move, why = chosen
+    return {
+        "moves": [*state["moves"], move],
+        "round": state["round"] + 1,
+        "wide": state["wide"] or move in ("look again", "plan again"),
+        "step": {"summary": f"{move}: {why}"},
+    }
+
+
+def narrowly_fallen(state: State, tools: Tools) -> list[Candidate]:
+    """At most two, and none that was itself contradicted."""
+    calibration = tools.reasoner.calibration
+    return [
+        candidate
+        for candidate in ranked(state)
+        if candidate["fallen"]
+        and candidate["combines"] is None
+        and candidate["probability"] >= _NARROWLY * calibration.fall_below
+        and not is_contradicted(candidate, calibration)
+    ][:2]
+
+
+async def revive(state: State, tools: Tools) -> Update:
+    """With the leader refuted, the first comparison no longer speaks against those that it outscored."""
+    prior = ranked(state)[0]["prior"]
+    revived = {
+        candidate["label"]: {**candidate, "revived": True, "fallen": False, "prior": max(prior, candidate["prior"])}
+        for candidate in narrowly_fallen(state, tools)
+    }
+    return {"candidates": revived, "step": {"summary": f"back in: {', '.join(revived)}"}}
+
+
+async def run_off(state: State, tools: Tools) -> Update:
+    """The top two alone, in both orders, since models favour certain positions."""
+    pair = ranked(state)[:2]
+    texts, labels = [candidate["text"] for candidate in pair], [candidate["label"] for candidate in pair]
+    judgements = [premise["judgement"] for candidate in pair for premise in candidate["premises"]]
+    cited = [judgement["quotes"][0]["passage"] for judgement in judgements if judgement and judgement["quotes"]]
+    passages = merged(state["passages"], cited[:2])
+    try:
+        forward, backward = await together(
+            tools.reasoner.compare(state["problem"], order, passages) for order in (texts, texts[::-1])
+        )
+    except CallError as error:
+        return failed("hold the run-off", error)
+    lead = (log_odds(forward[0]) + log_odds(backward[1])) / 2
+    winner, loser = labels if lead >= 0 else labels[::-1]
+    return {"run_off": RunOff(labels=labels, log_odds=lead), "step": {"summary": f"{winner} is preferred to {loser}"}}
+
+
+def _last_plan_was_fruitful(state: State) -> bool:
+    return "plan again" not in state["moves"] or any(
+        step["node"] == "infer" and step["round"] == state["round"] for step in state["steps"]
+    )

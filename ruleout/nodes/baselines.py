@@ -1,0 +1,153 @@
+"""The plain ways to answer, which elimination is measured against."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ruleout.errors import CallError
+from ruleout.labels import answer_words, label_of
+from ruleout.models.prompts import show_options, show_passages
+from ruleout.nodes import replies
+from ruleout.nodes.order import order_candidate, sentences_of
+from ruleout.nodes.plan import given_candidates, is_open
+from ruleout.nodes.state import Candidate, State, Tools, Update, counted, failed, new_candidate
+from ruleout.nodes.survey import compare_in_rounds, find_passages
+from ruleout.nodes.together import together
+from ruleout.records import Problem
+
+Vote = tuple[str, ...]
+"""Labels, or for an open question the answer's text."""
+
+_INSTRUCTIONS = {
+    "one": "",
+    "all": "Give the letters of all the options that apply, or none.\n",
+    "order": "Give the letters of all the sentences in the right order.\n",
+}
+
+
+async def retrieve(state: State, tools: Tools) -> Update:
+    try:
+        passages = await find_passages(state, tools)
+    except CallError as error:
+        return failed("search", error)
+    return {"passages": passages, "step": {"summary": counted(len(passages), "passage")}}
+
+
+async def choose(state: State, tools: Tools) -> Update:
+    """Answers at once, with no reasoning."""
+    try:
+        if state["problem"]["kind"] == "order":
+            vote = _read_vote(await tools.reasoner.write(free_prompt("direct", state, tools)), state["problem"])
+            return await _tally([vote], state, tools)
+        return await _choose_at_once(state, tools)
+    except CallError as error:
+        return failed("answer", error)
+
+
+async def reason(state: State, tools: Tools) -> Update:
+    """One chain of thought, or for self-consistency several sampled ones."""
+    sample = tools.settings.strategy == "self-consistency"
+    prompt = free_prompt("cot", state, tools)
+    try:
+        chains = await together(
+            tools.reasoner.write(prompt, sample=sample) for _ in range(tools.settings.samples if sample else 1)
+        )
+    except CallError as error:
+        return failed("reason", error)
+    return {"replies": chains, "step": {"summary": " | ".join(chains)}}
+
+
+async def extract(state: State, tools: Tools) -> Update:
+    """Reads each chain's answer, asking the model for it where the chain does not say, and takes the majority."""
+
+    async def vote_of(chain: str) -> Vote | None:
+        if (vote := _read_vote(chain, state["problem"])) is not None:
+            return vote
+        reply = await tools.reasoner.write(free_prompt("extract", state, tools, reasoning=chain))
+        return _read_vote(reply, state["problem"])
+
+    try:
+        return await _tally(await together(map(vote_of, state["replies"])), state, tools)
+    except CallError as error:
+        return failed("extract the answer", error)
+
+
+def free_prompt(name: str, state: State, tools: Tools, **fields: str) -> str:
+    problem, evidence = state["problem"], show_passages(state["passages"])
+    options = show_options(_options(problem))
+    laid_out = {
+        "examples": problem["examples"],
+        "evidence": f"{evidence}\n\n" if evidence else "",
+        "question": problem["question"],
+        "options": f"Options:\n{options}" if options else "",
+        "instruction": _INSTRUCTIONS[problem["kind"]],
+    }
+    return tools.reasoner.prompts.fill(name, **laid_out | fields)
+
+
+def _options(problem: Problem) -> list[str]:
+    return problem["options"] or ([] if is_open(problem) else ["Yes", "No"])
+
+
+async def _choose_at_once(state: State, tools: Tools) -> Update:
+    problem, passages, reasoner = state["problem"], state["passages"], tools.reasoner
+    if is_open(problem):
+        proposals = await reasoner.propose(problem, passages, 1, {})
+        if not proposals:
+            raise CallError("the model gave no answer")
+        return _outcome({"A": new_candidate("A", proposals[0].text)}, [proposals[0].probability], ["A"])
+    candidates = given_candidates(_options(problem))
+    if problem["kind"] == "all":
+        odds = await together(reasoner.affirm(problem, option, passages) for option in problem["options"])
+        return _outcome(candidates, odds, [label for label, p in zip(candidates, odds, strict=True) if p > 0.5])
+    odds = await compare_in_rounds(reasoner, problem, _options(problem), passages)
+    return _outcome(candidates, odds, [label_of(odds.index(max(odds)))])
+
+
+def _read_vote(reply: str, problem: Problem) -> Vote | None:
+    options = _options(problem)
+    if problem["kind"] == "one":
+        single = replies.read_choice(reply, options) if options else replies.read_text_answer(reply)
+        return (single,) if single else None
+    several = (
+        replies.read_choices(reply, options) if problem["kind"] == "all" else replies.read_order(reply, len(options))
+    )
+    return None if several is None else tuple(several)
+
+
+async def _tally(cast: Sequence[Vote | None], state: State, tools: Tools) -> Update:
+    problem, votes = state["problem"], [vote for vote in cast if vote is not None]
+    if not votes:
+        return {**await _guess(state, tools), "fallback": True}
+    if is_open(problem):
+        wordings = {tuple(answer_words(text)): text for (text,) in reversed(votes)}
+        counts = Counter(tuple(answer_words(text)) for (text,) in votes).most_common()
+        candidates = given_candidates([wordings[words] for words, _ in counts])
+        return _outcome(candidates, [count / len(votes) for _, count in counts], ["A"])
+    counts = Counter(votes).most_common()
+    if problem["kind"] == "order":
+        orders = {"-".join(vote): order_candidate(problem, list(vote)) for vote, _ in counts}
+        return _outcome(orders, [count / len(votes) for _, count in counts], list(orders)[:1])
+    candidates = given_candidates(_options(problem))
+    backing = {label: sum(label in vote for vote in votes) / len(votes) for label in candidates}
+    chosen = [label for label in backing if backing[label] > 0.5] if problem["kind"] == "all" else list(counts[0][0])
+    return _outcome(candidates, list(backing.values()), chosen)
+
+
+async def _guess(state: State, tools: Tools) -> Update:
+    """For when no reply names an answer: the direct choice, or the sentences as they were given."""
+    if state["problem"]["kind"] != "order":
+        return await _choose_at_once(state, tools)
+    given = order_candidate(state["problem"], list(sentences_of(state["problem"])))
+    return _outcome({given["label"]: given}, [0.0], [given["label"]])
+
+
+def _outcome(candidates: dict[str, Candidate], probabilities: Sequence[float], chosen: list[str]) -> Update:
+    scored = {
+        label: {**candidate, "probability": probability, "fallen": label not in chosen}
+        for (label, candidate), probability in zip(candidates.items(), probabilities, strict=True)
+    }
+    step = {
+        "summary": f"chose {', '.join(chosen) or 'none'}",
+        "probabilities": dict(zip(candidates, probabilities, strict=True)),
+    }
+    return {"candidates": scored, "chosen": chosen, "step": step}

@@ -1,0 +1,93 @@
+"""One candidate's branch: infer its premises, gather evidence for them, judge each.
+
+A call that fails marks the candidate and ends the branch's work. It never raises, which would cancel the others.
+"""
+
+from collections.abc import Awaitable, Callable
+from functools import wraps
+
+from ruleout.errors import CallError
+from ruleout.models.reasoner import Claim
+from ruleout.nodes import forms
+from ruleout.nodes.searching import merged, search_for_premise
+from ruleout.nodes.self_ask import ask_about
+from ruleout.nodes.state import Branch, Premise, Tools, Update, counted, failure_of, has_sources, new_premise
+from ruleout.nodes.together import together
+from ruleout.nodes.verdicts import statement, verdict_of
+
+_MOST_PREMISES = 3
+
+Work = Callable[[Branch, Tools], Awaitable[tuple[list[Premise], str]]]
+
+
+def _branch_step(work: Work) -> Callable[[Branch, Tools], Awaitable[Update]]:
+    @wraps(work)
+    async def step(branch: Branch, tools: Tools) -> Update:
+        candidate = branch["candidate"].copy()
+        label, summary = candidate["label"], "skipped"
+        if candidate["failure"] is None:
+            try:
+                candidate["premises"], summary = await work(branch, tools)
+            except CallError as error:
+                failure = candidate["failure"] = failure_of(f"check {label}", error)
+                summary = failure["message"]
+        return {
+            "candidate": candidate,
+            "candidates": {label: candidate},
+            "step": {"summary": summary, "candidate": label},
+        }
+
+    return step
+
+
+@_branch_step
+async def infer(branch: Branch, tools: Tools) -> tuple[list[Premise], str]:
+    problem, candidate = branch["problem"], branch["candidate"]
+    premises = candidate["premises"]
+    if not premises:
+        says_no = tools.settings.strategy == "ruleout" and _says_no(branch)
+        texts = await tools.reasoner.state_premises(problem, "Yes" if says_no else candidate["text"])
+        if not texts:
+            raise CallError("the model stated no premise")
+        # To deny an answer is to deny its main premise; the others may well be true.
+        denied = says_no or branch["negated"]
+        premises = [new_premise(text, denied) for text in texts[: 1 if denied else _MOST_PREMISES]]
+    return premises, " ".join(map(statement, premises))
+
+
+def _says_no(branch: Branch) -> bool:
+    problem = branch["problem"]
+    options = problem["options"] or (["Yes", "No"] if forms.asks_yes_or_no(problem["question"]) else [])
+    return forms.is_no(branch["candidate"]["text"], options)
+
+
+@_branch_step
+async def gather(branch: Branch, tools: Tools) -> tuple[list[Premise], str]:
+    async def for_premise(premise: Premise) -> Premise:
+        found = await search_for_premise(premise, branch, tools)
+        asked = premise["sub_questions"]
+        if tools.settings.self_ask and not asked:
+            asked = await ask_about(premise["text"], branch["problem"], tools)
+        quoted = [quote["passage"] for sub_question in asked for quote in sub_question["quotes"]]
+        return {**premise, "passages": merged(branch["passages"], found, quoted), "sub_questions": asked}
+
+    premises = await together(map(for_premise, branch["candidate"]["premises"]))
+    summary = counted(len(merged(*(premise["passages"] for premise in premises))), "passage")
+    if asked := sum(len(premise["sub_questions"]) for premise in premises):
+        summary += f", {counted(asked, 'sub-question')}"
+    return premises, summary
+
+
+@_branch_step
+async def entail(branch: Branch, tools: Tools) -> tuple[list[Premise], str]:
+    problem, candidate = branch["problem"], branch["candidate"]
+
+    async def judged(premise: Premise) -> Premise:
+        if has_sources(problem, tools) and not premise["passages"]:
+            return premise  # An empty search says nothing either way.
+        notes = "".join(f"{asked['question']} {asked['answer']}\n" for asked in premise["sub_questions"])
+        claim = Claim(problem, candidate["text"], premise["text"], notes, premise["judgement"])
+        return {**premise, "judgement": await tools.reasoner.judge(claim, premise["passages"]), "passages": []}
+
+    premises = await together(map(judged, candidate["premises"]))
+    return premises, ", ".join(verdict_of(premise, tools.reasoner.calibration) for premise in premises)

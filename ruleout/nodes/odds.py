@@ -1,0 +1,26 @@
+"""Arithmetic on probabilities."""
+
+import math
+from collections.abc import Sequence
+
+_CERTAIN = 1e-4  # No one reply is allowed to be surer than this.
+
+
+def log(probability: float) -> float:
+    return math.log(max(probability, _CERTAIN))
+
+
+def log_odds(probability: float) -> float:
+    return log(probability) - log(1 - probability)
+
+
+def from_log_odds(value: float) -> float:
+    return shares([value, 0.0])[0]
+
+
+def shares(scores: Sequence[float]) -> list[float]:
+    """Log scores as probabilities that sum to 1."""
+    top = max(scores, default=0.0)
+    weights = [math.exp(score - top) for score in scores]
+    total = sum(weights)
+    return [weight / total for weight in weights]

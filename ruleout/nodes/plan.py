@@ -1,0 +1,84 @@
+"""Takes the given options as candidates, or has the model propose some."""
+
+import re
+from collections.abc import Sequence
+
+from ruleout.errors import CallError
+from ruleout.labels import answer_words, label_of, labels_for
+from ruleout.models.reasoner import Proposal
+from ruleout.nodes import forms
+from ruleout.nodes.searching import search_for_run
+from ruleout.nodes.state import Candidate, State, Tools, Update, counted, failed, new_candidate
+from ruleout.nodes.verdicts import is_contradicted
+from ruleout.records import Problem
+
+
+async def plan(state: State, tools: Tools) -> Update:
+    problem = state["problem"]
+    if problem["options"]:
+        summary = f"took the {len(problem['options'])} given options"
+        return {"candidates": given_candidates(problem["options"]), "step": {"summary": summary}}
+    if forms.asks_yes_or_no(problem["question"]):
+        return {"candidates": given_candidates(["Yes", "No"]), "step": {"summary": "the answer is yes or no"}}
+    try:
+        return await _propose(state, tools)
+    except CallError as error:
+        return failed("propose answers", error)
+
+
+async def plan_with_logic(state: State, tools: Tools) -> Update:
+    """Also sets aside, for code to handle, a NOT in the question and options that speak of other options."""
+    update = await plan(state, tools)
+    problem = state["problem"]
+    if problem["kind"] == "order" or not problem["options"]:
+        return update
+    for label, parts in forms.combinations(problem["options"]).items():
+        update["candidates"][label]["combines"] = parts
+    if not forms.asks_yes_or_no(problem["question"]) and (positive := forms.made_positive(problem["question"])):
+        update |= {"problem": {**problem, "question": positive}, "negated": True}
+        update["step"]["summary"] += f", to find what does not answer: {positive}"
+    return update
+
+
+def given_candidates(options: Sequence[str]) -> dict[str, Candidate]:
+    return {label: new_candidate(label, text) for label, text in zip(labels_for(len(options)), options, strict=True)}
+
+
+def is_open(problem: Problem) -> bool:
+    return not problem["options"] and not forms.asks_yes_or_no(problem["question"])
+
+
+async def _propose(state: State, tools: Tools) -> Update:
+    problem, earlier = state["problem"], list(state["candidates"].values())
+    passages = await search_for_run(problem["question"], state, tools)
+    fallen = {
+        candidate["text"]: "contradicted" if is_contradicted(candidate, tools.reasoner.calibration) else "unsupported"
+        for candidate in earlier
+    }
+    proposals = await tools.reasoner.propose(problem, passages, tools.settings.candidates, fallen)
+    fresh = distinct(proposals, [candidate["text"] for candidate in earlier])[: tools.settings.candidates]
+    if not fresh and not earlier:
+        raise CallError("the model gave no answer")
+    labels = [label_of(len(earlier) + place) for place in range(len(fresh))]
+    return {
+        "candidates": {label: new_candidate(label, *proposal) for label, proposal in zip(labels, fresh, strict=True)},
+        "passages": passages,
+        "step": {"summary": f"proposed {counted(len(fresh), 'new answer' if earlier else 'answer')}"},
+    }
+
+
+def distinct(proposals: Sequence[Proposal], known: Sequence[str] = ()) -> list[Proposal]:
+    """Merges rewordings of one answer into its likeliest wording, which takes their probability."""
+    merged: dict[str, float] = {}
+    for text, probability in proposals:
+        if any(char.isalnum() for char in text) and not any(_same(text, old) for old in known):
+            first = next((kept for kept in merged if _same(text, kept)), text)
+            merged[first] = merged.get(first, 0.0) + probability
+    return sorted((Proposal(*item) for item in merged.items()), key=lambda proposal: -proposal.probability)
+
+
+def _same(one: str, other: str) -> bool:
+    """One only adds words to the other, and none of them a denial: "25" and "25 days", but not "2.5"."""
+    spelt = (re.sub(r"(?<=\d)\.(?=\d)", "point", text) for text in (one, other))
+    shorter, longer = sorted((set(answer_words(text)) for text in spelt), key=len)
+    return shorter <= longer and not (longer - shorter) & {"no", "not", "never", "without", "non"}

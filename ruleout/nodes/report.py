@@ -1,0 +1,167 @@
+"""Writes a finished run's state as a Result."""
+
+import math
+import time
+from typing import NamedTuple
+
+from ruleout import result as public
+from ruleout.calibration import Calibration
+from ruleout.nodes.state import Candidate, Premise, State, Tools, Update, failures
+from ruleout.nodes.survey import stand_alone
+from ruleout.nodes.verdicts import for_and_against, is_quoted, is_supported, statement, verdict_of
+from ruleout.records import Quote, quoted
+
+_MOST_WARNINGS = 20
+
+
+class Decision(NamedTuple):
+    status: public.Status
+    labels: list[str]
+    unsure_reason: public.UnsureReason | None = None
+
+
+def report(state: State, tools: Tools, decision: Decision) -> Update:
+    problem, record, calibration = state["problem"], state["record"], tools.reasoner.calibration
+    candidates = state["candidates"]
+    chosen = [candidates[label] for label in decision.labels]
+    labels = decision.labels[0].split("-") if problem["kind"] == "order" and chosen else decision.labels
+    messages = list(dict.fromkeys(failure["message"] for failure in failures(state)))
+    summary = f"{decision.status}: {', '.join(decision.labels) or 'none'}"
+    steps = [*state["steps"], {"node": "answer", "round": state["round"], "summary": summary}]
+    backed = {label for label, candidate in candidates.items() if is_supported(candidate, calibration)}
+    result = public.Result(
+        id=record["id"],
+        question=record["question"],
+        options=problem["options"],
+        kind=problem["kind"],
+        strategy=tools.settings.strategy,
+        model=tools.reasoner.name,
+        status=decision.status,
+        unsure_reason=decision.unsure_reason,
+        error=messages[0] if decision.status == "error" else None,
+        warnings=_warnings(state, tools, messages),
+        answer=labels,
+        answer_text="; ".join(candidate["text"] for candidate in chosen),
+        confidence=_confidence(state, decision),
+        calibrated=_is_calibrated(state, tools) and not messages,
+        fallback=state["fallback"],
+        key=record["key"],
+        candidates=[_candidate(candidate, state, decision, backed, calibration) for candidate in candidates.values()],
+        steps=[public.Step.model_validate(step) for step in steps],
+        usage=public.Usage(
+            calls=sum(step["calls"] for step in state["steps"]),
+            input_tokens=sum(step["input_tokens"] for step in state["steps"]),
+            output_tokens=sum(step["output_tokens"] for step in state["steps"]),
+            seconds=round(time.time() - record["started"], 3),
+        ),
+        extra=record["extra"],
+    )
+    result.audit = _audit(result, backed)
+    return {"result": result.model_dump(mode="json"), "step": {"summary": summary}}
+
+
+def _warnings(state: State, tools: Tools, messages: list[str]) -> list[str]:
+    warnings = [*messages, *tools.library.warnings]
+    if state["fallback"]:
+        warnings.insert(0, "The model's reply named no answer, so this one is a guess.")
+    more = len(warnings) - _MOST_WARNINGS
+    return warnings[:_MOST_WARNINGS] + ([f"There are {more} more warnings."] if more > 0 else [])
+
+
+def _confidence(state: State, decision: Decision) -> float | None:
+    candidates = state["candidates"]
+    if decision.status == "error" or not candidates:
+        return None
+    if state["problem"]["kind"] != "all":
+        return candidates[decision.labels[0]]["probability"]
+    return math.prod(
+        c["probability"] if label in decision.labels else 1 - c["probability"] for label, c in candidates.items()
+    )
+
+
+def _is_calibrated(state: State, tools: Tools) -> bool:
+    """Only in the setting that the thresholds were fitted in."""
+    problem, settings = state["problem"], tools.settings
+    usual_run = settings.strategy == "ruleout" and settings.effort == "thorough" and bool(tools.library.retrievers)
+    usual_question = problem["kind"] == "one" and bool(problem["options"]) and not problem["examples"]
+    return (
+        tools.reasoner.calibration.fitted
+        and usual_run
+        and usual_question
+        and not (state["negated"] or stand_alone(state))
+    )
+
+
+def _candidate(
+    candidate: Candidate, state: State, decision: Decision, backed: set[str], calibration: Calibration
+) -> public.Candidate:
+    outcome: public.Outcome = "open"
+    reason: public.Reason | None = None
+    if candidate["fallen"]:
+        outcome, reason = "ruled_out", "outscored"
+        standing = {label for label in backed if not state["candidates"][label]["fallen"]}
+        evidence_backs_others = bool(standing) or state["problem"]["kind"] == "all"
+        if is_quoted(candidate, "contradicted", calibration):
+            reason = "contradicted"
+        elif evidence_backs_others and is_quoted(candidate, "unknown", calibration):
+            reason = "unsupported"
+    elif decision.status == "answered" and candidate["label"] in decision.labels:
+        outcome = "chosen"
+    return public.Candidate(
+        label=candidate["label"],
+        text=candidate["text"],
+        outcome=outcome,
+        reason=reason,
+        probability=candidate["probability"],
+        premises=[_premise(premise, calibration) for premise in candidate["premises"]],
+    )
+
+
+def _premise(premise: Premise, calibration: Calibration) -> public.Premise:
+    verdict, judgement = verdict_of(premise, calibration), premise["judgement"]
+    entailed, contradicted = for_and_against(premise)
+    probability = {"entailed": entailed, "contradicted": contradicted, "unknown": max(0.0, 1 - entailed - contradicted)}
+    return public.Premise(
+        text=statement(premise),
+        verdict=verdict,
+        probability=probability[verdict] if judgement else None,
+        evidence=[_evidence(quote) for quote in judgement["quotes"]] if judgement else [],
+        sub_questions=[
+            public.SubQuestion(
+                question=asked["question"],
+                answer=asked["answer"],
+                answered_by="evidence" if asked["quotes"] else "model",
+                evidence=[_evidence(quote) for quote in asked["quotes"]],
+            )
+            for asked in premise["sub_questions"]
+        ],
+    )
+
+
+def _evidence(quote: Quote) -> public.Evidence:
+    passage = quote["passage"]
+    heading = {"heading": passage["heading"]} if passage["heading"] else {}
+    return public.Evidence(
+        source=passage["source"],
+        page=passage["page"],
+        quote=quoted(quote),
+        metadata={**passage["metadata"], **heading},
+        passage=passage["text"],
+    )
+
+
+def _audit(result: public.Result, backed: set[str]) -> public.Audit | None:
+    if result.key is None:
+        return None
+    if result.status == "error":
+        return "not_checked"
+    if result.status == "none_survives":
+        return "agrees" if result.key == [] else "none_holds"
+    if result.unsure_reason == "no_evidence":
+        return "not_covered"
+    standing = {candidate.label for candidate in result.candidates if candidate.outcome != "ruled_out"}
+    if result.kind == "one" and result.options and len(backed & standing) > 1:
+        return "several_hold"
+    if result.status == "unsure":
+        return "unsure"
+    return "agrees" if result.correct else "disagrees"

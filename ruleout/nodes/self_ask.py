@@ -1,0 +1,31 @@
+"""Breaks a premise into sub-questions and answers each, from the evidence where it can."""
+
+from collections.abc import Sequence
+
+from ruleout.labels import answer_words
+from ruleout.nodes.state import SubQuestion, Tools
+from ruleout.nodes.together import together
+from ruleout.records import Passage, Problem, Quote, quoted
+from ruleout.sentences import sentence_spans
+
+_MOST_SUB_QUESTIONS = 3
+
+
+async def ask_about(premise: str, problem: Problem, tools: Tools) -> list[SubQuestion]:
+    async def answered(question: str) -> SubQuestion:
+        passages = await tools.library.search(question, problem["context"])
+        asked = Problem(question=question, options=[], context=problem["context"], kind="one", examples="")
+        proposals = await tools.reasoner.propose(asked, passages, 1, {})
+        answer = proposals[0].text if proposals else ""
+        return SubQuestion(question=question, answer=answer, quotes=_stating(answer, question, passages))
+
+    questions = dict.fromkeys(filter(None, await tools.reasoner.ask_sub_questions(premise)))
+    return await together(map(answered, list(questions)[:_MOST_SUB_QUESTIONS]))
+
+
+def _stating(answer: str, question: str, passages: Sequence[Passage]) -> list[Quote]:
+    """The sentence that has the answer's words and most of the question's. Without one, the answer is the model's."""
+    wanted, asked = set(answer_words(answer)) - {"yes", "no"}, set(answer_words(question))
+    quotes = [Quote(passage=p, start=start, end=end) for p in passages for start, end in sentence_spans(p["text"])]
+    stating = [quote for quote in quotes if wanted and wanted <= set(answer_words(quoted(quote)))]
+    return sorted(stating, key=lambda quote: -len(asked & set(answer_words(quoted(quote)))))[:1]

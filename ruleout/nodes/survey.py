@@ -1,0 +1,94 @@
+"""Retrieves for the question and compares the candidates side by side. This is the prior."""
+
+import math
+from collections.abc import Sequence
+
+from ruleout.errors import CallError
+from ruleout.models.reasoner import Reasoner
+from ruleout.nodes.odds import log, log_odds, shares
+from ruleout.nodes.plan import is_open
+from ruleout.nodes.searching import search_for_run
+from ruleout.nodes.state import Candidate, State, Tools, Update, counted, failed
+from ruleout.nodes.together import together
+from ruleout.records import Passage, Problem
+
+
+async def survey(state: State, tools: Tools) -> Update:
+    candidates = [candidate for candidate in state["candidates"].values() if candidate["combines"] is None]
+    try:
+        # Proposals were made from passages that were found without them, and are compared on the same.
+        passages = state["passages"] if is_open(state["problem"]) else await find_passages(state, tools)
+        priors = await _priors(state, tools.reasoner, candidates, passages)
+    except CallError as error:
+        even = 0.5 if stand_alone(state) else 1 / len(candidates)
+        kept = {c["label"]: {**c, "prior": c["prior"] or even} for c in candidates}
+        return {**failed("compare the candidates", error), "candidates": kept}
+    if state["round"] > 1 and not is_open(state["problem"]):
+        # A second reading is a second opinion, and the first still counts.
+        priors = [math.sqrt(prior * candidate["prior"]) for prior, candidate in zip(priors, candidates, strict=True)]
+    if not stand_alone(state):
+        priors = shares([math.log(max(prior, 1e-12)) for prior in priors])
+    updated = {c["label"]: {**c, "prior": prior} for c, prior in zip(candidates, priors, strict=True)}
+    by_label = dict(zip(updated, priors, strict=True))
+    leader = max(by_label, key=lambda label: by_label[label])
+    summary = f"read {counted(len(passages), 'passage')}; {leader} leads"
+    return {
+        "passages": passages,
+        "candidates": updated,
+        "failure": state["failure"] if is_open(state["problem"]) else None,
+        "step": {"summary": summary, "probabilities": by_label},
+    }
+
+
+def stand_alone(state: State) -> bool:
+    """Whether several options may be right, so that one's gain is not another's loss."""
+    return state["problem"]["kind"] == "all" or any(c["combines"] is not None for c in state["candidates"].values())
+
+
+async def find_passages(state: State, tools: Tools) -> list[Passage]:
+    """A few options help to find the passage; hundreds drown the question."""
+    problem = state["problem"]
+    options = problem["options"] if len(problem["options"]) <= 14 else []
+    return await search_for_run(" ".join([problem["question"], *options]), state, tools)
+
+
+async def _priors(
+    state: State, reasoner: Reasoner, candidates: list[Candidate], passages: list[Passage]
+) -> list[float]:
+    problem, texts = state["problem"], [candidate["text"] for candidate in candidates]
+    if stand_alone(state) or state["negated"]:
+        affirmed = await together(reasoner.affirm(problem, text, passages) for text in texts)
+        right = [1 - probability for probability in affirmed] if state["negated"] else affirmed
+        return right if stand_alone(state) else shares([log_odds(probability) for probability in right])
+    # On a second look the options stand in the opposite order, which cancels a liking for one position.
+    turn = -1 if state["round"] % 2 == 0 else 1
+    compared = (await compare_in_rounds(reasoner, problem, texts[::turn], passages))[::turn]
+    return [share * candidate["proposed"] ** 2 for share, candidate in zip(compared, candidates, strict=True)]
+
+
+async def compare_in_rounds(
+    reasoner: Reasoner, problem: Problem, texts: Sequence[str], passages: Sequence[Passage]
+) -> list[float]:
+    """Any number of candidates at linear cost: the best quarter of each heat goes on to the next round."""
+    if len(texts) == 1:
+        return [1.0]
+    if len(texts) <= reasoner.most_compared:
+        return await reasoner.compare(problem, texts, passages)
+    count = math.ceil(len(texts) / reasoner.most_compared)
+    heats = [range(first, len(texts), count) for first in range(count)]
+    results = await together(compare_in_rounds(reasoner, problem, [texts[i] for i in heat], passages) for heat in heats)
+    in_heat = {
+        place: share
+        for heat, result in zip(heats, results, strict=True)
+        for place, share in zip(heat, result, strict=True)
+    }
+    orders = [sorted(heat, key=lambda place: -in_heat[place]) for heat in heats]
+    quota = max(1, reasoner.most_compared // 4)
+    through = [place for order in orders for place in order[:quota]]
+    final = await compare_in_rounds(reasoner, problem, [texts[place] for place in through], passages)
+    scores = {place: math.log(max(share, 1e-12)) for place, share in zip(through, final, strict=True)}
+    for order in orders:
+        # Who dropped out keeps the distance that it had to the last one through.
+        last = order[:quota][-1]
+        scores |= {place: scores[last] + log(in_heat[place]) - log(in_heat[last]) for place in order[quota:]}
+    return shares([scores[place] for place in range(len(texts))])

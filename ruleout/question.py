@@ -1,0 +1,111 @@
+"""A question as users give it: one line of a batch file, or the graph's input."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator, model_validator
+
+from ruleout.errors import InputError, invalid
+from ruleout.labels import labels_for
+from ruleout.sentences import one_line
+
+Kind = Literal["one", "all", "order"]
+
+MOST_OPTIONS = 200
+MOST_SENTENCES = 12
+LONGEST_QUESTION = 20_000
+LONGEST_CONTEXT = 2_000_000
+
+
+class Question(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    id: str | None = None
+    question: str = Field(max_length=LONGEST_QUESTION)
+    options: list[str] = []
+    context: str = Field("", max_length=LONGEST_CONTEXT)
+    kind: Kind = "one"
+    answer: list[str] | None = None
+    """The user's key: labels, or accepted texts for an open question. It never reaches a model."""
+    extra: dict[str, JsonValue] = {}
+
+    @classmethod
+    def parse(cls, fields: Mapping[str, Any]) -> Self:
+        """Fields that a question does not have are kept under `extra`."""
+        given = {name.strip().lower(): value for name, value in fields.items() if value is not None}
+        known = {name: value for name, value in given.items() if name in cls.model_fields}
+        others = {name: value for name, value in fields.items() if name.strip().lower() not in cls.model_fields}
+        extra = known.get("extra", {})
+        known["extra"] = {**(extra if isinstance(extra, dict) else {"extra": extra}), **others}
+        try:
+            return cls.model_validate(known)
+        except ValidationError as error:
+            raise invalid(error) from None
+
+    @field_validator("kind", mode="before")
+    @classmethod
+    def _any_case(cls, kind: Any) -> Any:
+        return (kind.strip().lower() or "one") if isinstance(kind, str) else kind
+
+    @field_validator("answer", mode="before")
+    @classmethod
+    def _as_list(cls, key: Any) -> Any:
+        if isinstance(key, bool):
+            return ["yes" if key else "no"]
+        if isinstance(key, str) and not key.strip():
+            return None
+        return [key] if isinstance(key, str | int | float) else key
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not any(char.isalnum() for char in self.question):
+            raise InputError("The question is empty.")
+        self._check_options()
+        if self.answer is not None and self.options:
+            self.answer = self._key_labels(self.answer)
+        return self
+
+    def _check_options(self) -> None:
+        count = len(self.options)
+        most = MOST_SENTENCES if self.kind == "order" else MOST_OPTIONS
+        if count == 1:
+            raise InputError("There is only one option; give at least two, or none for an open question.")
+        if count == 0 and self.kind != "one":
+            raise InputError(f"A question of kind {self.kind} needs options.")
+        if count > most:
+            raise InputError(f"There are {count} options; the limit for kind {self.kind} is {most}.")
+        seen: dict[str, str] = {}
+        for label, option in zip(labels_for(count), self.options, strict=True):
+            if not option:
+                raise InputError(f"Option {label} is empty.")
+            if len(option) > LONGEST_QUESTION:
+                raise InputError(f"Option {label} is longer than the limit of {LONGEST_QUESTION:,} characters.")
+            # Case after the first letter can be the whole difference: CO and Co, mW and MW.
+            text = one_line(option)
+            first = seen.setdefault(text.casefold() if re.search(r"[^\W\d]{4}", text) else text, label)
+            if first != label:
+                raise InputError(f"Options {first} and {label} are duplicates: {text[:80]!r}.")
+
+    def _key_labels(self, key: list[str]) -> list[str]:
+        labels = labels_for(len(self.options))
+        if self.kind != "one" and len(key) == 1 and key[0] not in self.options:
+            parts = re.split(r"[\s,;>-]+", key[0].upper())
+            key = parts if set(parts) <= set(labels) else key
+        found = [self._key_label(part, labels) for part in key]
+        if self.kind == "order" and sorted(found) != sorted(labels):
+            raise InputError("The answer to an order question must name every option once.")
+        if self.kind == "one" and len(found) != 1:
+            raise InputError(f"The answer names {len(found)} options; use kind all for several or none.")
+        return [label for label in labels if label in found] if self.kind == "all" else found
+
+    def _key_label(self, part: str, labels: list[str]) -> str:
+        if part in labels:
+            return part
+        for spell in (str, lambda text: one_line(text).casefold()):
+            matches = [label for label, text in zip(labels, self.options, strict=True) if spell(text) == spell(part)]
+            if len(matches) == 1:
+                return matches[0]
+        if (label := part.strip("(). ").upper()) in labels:
+            return label
+        raise InputError(f"The answer {part[:80]!r} is neither a label (A to {labels[-1]}) nor an option's text.")

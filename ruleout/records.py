@@ -1,0 +1,44 @@
+"""What nodes, models and retrieval pass to one another: plain JSON, so that any checkpointer can store it."""
+
+from typing import Any, TypedDict
+
+from ruleout.question import Kind
+
+
+class Problem(TypedDict):
+    """All that a model may know of a question."""
+
+    question: str
+    options: list[str]
+    context: str
+    kind: Kind
+    examples: str
+    """Worked examples, ready to stand before a prompt."""
+
+
+class Passage(TypedDict):
+    source: str
+    page: int | None
+    heading: str
+    text: str
+    metadata: dict[str, Any]
+
+
+class Quote(TypedDict):
+    """A span of a passage's text. Models only point; the words are cut by code."""
+
+    passage: Passage
+    start: int
+    end: int
+
+
+class Judgement(TypedDict):
+    """Two probabilities; what they leave is that of `unknown`."""
+
+    entailed: float
+    contradicted: float
+    quotes: list[Quote]
+
+
+def quoted(quote: Quote) -> str:
+    return quote["passage"]["text"][quote["start"] : quote["end"]]

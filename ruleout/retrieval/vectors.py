@@ -1,0 +1,43 @@
+"""Passage vectors, kept in the cache under a digest of their text.
+
+That one rule follows edits and renames, resumes an interrupted build and can never be stale.
+"""
+
+import hashlib
+import sqlite3
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import numpy as np
+
+from ruleout.cache import cache_folder
+from ruleout.errors import InputError
+from ruleout.models.embedder import EMBEDDER, Vector, embed
+from ruleout.progress import track
+
+_CHUNK = 64
+
+
+def stored_vectors(texts: Sequence[str]) -> Vector:
+    path = cache_folder("index") / f"{EMBEDDER.replace('/', '--')}.sqlite"
+    rows: list[bytes] = []
+    try:
+        with closing(sqlite3.connect(path, timeout=60)) as store, ThreadPoolExecutor(4) as pool:
+            store.execute("CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB)")
+            for start in track(range(0, len(texts), _CHUNK), "Indexing"):
+                rows += _chunk(store, pool, texts[start : start + _CHUNK])
+    except sqlite3.Error as error:
+        raise InputError(f"Cannot use the index {path} ({error}); it is safe to delete.") from error
+    return np.frombuffer(b"".join(rows), dtype=np.float32).reshape(len(texts), -1)
+
+
+def _chunk(store: sqlite3.Connection, pool: ThreadPoolExecutor, texts: Sequence[str]) -> list[bytes]:
+    digests = [hashlib.sha256(text.encode()).digest() for text in texts]
+    marks = ",".join("?" * len(digests))
+    known = dict(store.execute(f"SELECT digest, vector FROM vectors WHERE digest IN ({marks})", digests))
+    missing = {digest: text for digest, text in zip(digests, texts, strict=True) if digest not in known}
+    fresh = dict(zip(missing, (vector.tobytes() for vector in pool.map(embed, missing.values())), strict=True))
+    with store:
+        store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh.items())
+    return [known.get(digest) or fresh[digest] for digest in digests]

@@ -1,0 +1,48 @@
+"""The settings of a run. The command line's flags and the Python keywords are both these names."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from ruleout.errors import invalid
+
+Strategy = Literal["ruleout", "iep", "iep-cot", "direct", "cot", "self-consistency", "rag"]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    docs: list[Path] = []
+    web: bool = False
+    base_url: str | None = None
+    strategy: Strategy = "ruleout"
+    effort: Literal["thorough", "fast"] = "thorough"
+    self_ask: bool = False
+    examples: Path | None = None
+    shots: int | None = Field(None, ge=0, le=64)
+    prompts: Path | dict[str, str] | None = None
+    candidates: int = Field(4, ge=1, le=26)
+    samples: int = Field(5, ge=1, le=64)
+    max_rounds: int = Field(2, ge=0)
+    max_calls: int | None = Field(None, ge=1)
+    max_total_tokens: int | None = Field(None, ge=1)
+    concurrency: int = Field(16, ge=1, le=256)
+
+    @classmethod
+    def parse(cls, **given: Any) -> Self:
+        try:
+            return cls(**{name: value for name, value in given.items() if value is not None})
+        except ValidationError as error:
+            raise invalid(error) from None
+
+    @field_validator("docs", mode="before")
+    @classmethod
+    def _one_or_many(cls, docs: Any) -> Any:
+        paths = [docs] if isinstance(docs, str | Path) else docs
+        if isinstance(paths, list | tuple) and "" in paths:
+            raise ValueError("the path is empty")  # As a Path it would be the current folder.
+        return paths
+
+    def call_budget(self, options: int) -> int:
+        return self.max_calls or 100 + 30 * options

@@ -43,8 +43,9 @@ class _Request:
 class Engine:
     def __init__(self, folder: Path) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        threads = 0 if os.environ.get("OMP_NUM_THREADS") else min(cores, 8)  # 0 leaves it to that variable.
         try:
-            self._translator = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=min(cores, 8))
+            self._translator = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=threads)
         except RuntimeError as error:
             raise ModelError(f"Cannot load the model in {folder} ({error}); delete that folder to redo it.") from error
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))

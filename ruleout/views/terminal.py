@@ -7,9 +7,9 @@ from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
+from ruleout import wording
 from ruleout.result import Candidate, Evidence, Premise, Result
 from ruleout.sentences import one_line
-from ruleout.views import wording
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _COLOURS = {"chosen": "green", "entailed": "green", "ruled_out": "red", "contradicted": "red"}

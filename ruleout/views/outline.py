@@ -1,0 +1,70 @@
+"""What a drawing shows of a compiled graph: its nodes, its edges, and which of those lead back."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
+
+from langchain_core.runnables.graph import Edge
+from langchain_core.runnables.graph import Graph as Drawable
+from langgraph.graph import END, START
+
+from ruleout.graphs.eliminator import Graph, compile_graph, make_tools
+
+Hop = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Outline:
+    drawable: Drawable
+    """A subgraph's nodes are named `subgraph:node`."""
+    ways_back: frozenset[Hop]
+
+    @classmethod
+    def of(cls, graph: Graph) -> "Outline":
+        drawable = graph.get_graph(xray=True)
+        drawable = replace(drawable, edges=[_labelled(edge, drawable.edges) for edge in drawable.edges])
+        # Nodes are declared in the order in which they first run.
+        place = {name: number for number, name in enumerate([*graph.nodes, END])}
+        hops = {(edge.source, edge.target) for edge in drawable.edges}
+        upward = {(a, b) for a, b in hops if place[b.partition(":")[0]] < place[a.partition(":")[0]]}
+        return cls(drawable, frozenset((a, b) for a, b in upward if a in _reached_from(b, hops)))
+
+    @property
+    def branches(self) -> dict[str, list[str]]:
+        """Each subgraph's nodes. A subgraph runs once for each candidate."""
+        branches: dict[str, list[str]] = {}
+        for node in self.drawable.nodes:
+            if ":" in node:
+                branches.setdefault(node.partition(":")[0], []).append(node)
+        return branches
+
+    def hops_through(self, visited: Iterable[str]) -> frozenset[Hop]:
+        """The edges that a run took, from the nodes that its steps name."""
+        nodes = {short_name(node): node for node in self.drawable.nodes}
+        path = [nodes[name] for name in visited if name in nodes]
+        edges = {(edge.source, edge.target) for edge in self.drawable.edges}
+        return frozenset(edges.intersection(pairwise([START, *path, END])))
+
+
+@cache
+def strategy_outline(strategy: str) -> Outline:
+    """Models load on a graph's first run, so this loads none."""
+    return Outline.of(compile_graph(make_tools(strategy=strategy)))
+
+
+def short_name(node: str) -> str:
+    return node.rpartition(":")[2].strip("_")
+
+
+def _labelled(edge: Edge, edges: list[Edge]) -> Edge:
+    """LangGraph drops a route's name where it equals that of the node it leads to."""
+    named_routes = any(other.data for other in edges if other.source == edge.source)
+    return edge._replace(data=edge.data or short_name(edge.target)) if named_routes else edge
+
+
+def _reached_from(start: str, hops: set[Hop]) -> set[str]:
+    reached = {start}
+    while further := {target for source, target in hops if source in reached} - reached:
+        reached |= further
+    return reached

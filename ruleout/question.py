@@ -106,6 +106,9 @@ class Question(BaseModel):
             matches = [label for label, text in zip(labels, self.options, strict=True) if spell(text) == spell(part)]
             if len(matches) == 1:
                 return matches[0]
+        truth = {"yes": "true", "no": "false"}.get(part)
+        if truth in (lowered := [option.casefold() for option in self.options]):
+            return labels[lowered.index(truth)]
         if (label := part.strip("(). ").upper()) in labels:
             return label
         raise InputError(f"The answer {part[:80]!r} is neither a label (A to {labels[-1]}) nor an option's text.")

@@ -19,7 +19,7 @@ _SOME = re.compile(
 
 _EXCEPT = re.compile(r",? ?\bexcept(?: for)?(?: which(?: one)?)?\W*$", re.I)
 _EVERY = re.compile(r"\b(?:all|each|every one)(?: of)? (?=the following|these)", re.I)
-_STRESSED = re.compile(r"\b(?:(CAN)NOT|NOT|NEVER)\b")
+_STRESSED = re.compile(r"(?<!the )(?<!\ba )\b(?:(CAN)NOT|NOT|NEVER)\b")
 # Lower-case "not" only right after the main verb: in "Which rule applies if you do not pay?" it negates nothing.
 _CLAUSE = r"if|when|whenever|that|who|which|whose|because|since|unless|where|while|why|although|but|and|so|after|before"
 _OPEN_CLAUSE = re.compile(r"\b(?:if|when|unless|because|although|while|\w+ (?:who|that))\b[^,]*$", re.I)
@@ -64,6 +64,7 @@ def made_positive(question: str) -> str | None:
     """For a question that asks for the odd one out, the question that all the other options answer."""
     start = _last_sentence(question)
     before, last = question[:start], one_line(question[start:])
+    last = re.sub(r"\bcan['’]t\b", "cannot", re.sub(r"\bwon['’]t\b", "will not", last))
     if _EXCEPT.search(last):
         stem, every = _EVERY.subn("which of ", _EXCEPT.sub("", last), count=1)
         return before + (f"{stem[:1].upper()}{stem[1:]}?" if every else stem)

@@ -12,6 +12,8 @@ from ruleout.nodes.state import Candidate, State, Tools, Update, counted, failed
 from ruleout.nodes.verdicts import is_contradicted
 from ruleout.records import Problem
 
+_LEAST_SHARE = 0.01
+
 
 async def plan(state: State, tools: Tools) -> Update:
     problem = state["problem"]
@@ -74,7 +76,9 @@ def distinct(proposals: Sequence[Proposal], known: Sequence[str] = ()) -> list[P
         if any(char.isalnum() for char in text) and not any(_same(text, old) for old in known):
             first = next((kept for kept in merged if _same(text, kept)), text)
             merged[first] = merged.get(first, 0.0) + probability
-    return sorted((Proposal(*item) for item in merged.items()), key=lambda proposal: -proposal.probability)
+    # Where one answer is plain, the rest of a beam is noise.
+    floor = _LEAST_SHARE * max(merged.values(), default=0.0)
+    return sorted((Proposal(*item) for item in merged.items() if item[1] >= floor), key=lambda kept: -kept.probability)
 
 
 def _same(one: str, other: str) -> bool:

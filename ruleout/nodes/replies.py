@@ -12,7 +12,7 @@ _CUE = re.compile(
     re.I,
 )
 _SECOND_THOUGHT = re.compile(
-    r"[,;(] ?(?:though|although|but|not|rather than|because|since|while|whereas)\b|\n|(?<=[a-z)])\. "
+    r"[,;(] ?(?:but|not|while|as)\b|[,; (]+(?:though|although|rather than|because|since|whereas)\b|\n|(?<=[a-z)])\. "
 )
 _NONE = re.compile(r"\W*(?:none|neither|no option)\b", re.I)
 

@@ -63,4 +63,4 @@ def read_passages(file: File) -> list[Passage]:
     passages = cut_passages(read_text(file.path), file.source, markdown=suffix in _MARKDOWN)
     if not passages:
         raise InputError("it has no text")
-    return passages
+    return [{**passage, "metadata": {"path": str(file.path)}} for passage in passages]

@@ -89,8 +89,12 @@ def _plain_sections(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _could_be_heading(block: str, first: bool = False) -> bool:
+    """A heading cannot be quoted, so whatever might be a fact is not taken for one."""
     line = block.strip()
-    # "Fee: 40" and "Leave is 25 days" are facts, and must stay quotable.
-    states_a_value = re.search(r"[:=]|\s\W?\d", line) and not first
     ends_a_sentence = line.rstrip("\"'”’)").endswith((".", "!", ":", ";", ","))
-    return "\n" not in line and count_words(line) <= _LONGEST_HEADING and not (ends_a_sentence or states_a_value)
+    if "\n" in line or count_words(line) > _LONGEST_HEADING or ends_a_sentence:
+        return False
+    if not first and re.search(r"[:=]|\s\W?\d", line):
+        return False
+    capitalised = not re.search(r"(?:^|\s)(?!with|from|into|over|that)[a-z]{4}", line)
+    return (capitalised or count_words(line) <= 4) and not re.search(r"\b(?:is|are|was|were|has|must|may)\b", line)

@@ -5,6 +5,8 @@ import json
 from functools import partial
 from pathlib import Path
 
+from safetensors import SafetensorError
+
 from ruleout.errors import ModelError
 from ruleout.models.download import download, prepared
 
@@ -43,4 +45,9 @@ def _convert(checkpoint: Path, target: Path) -> None:
     # CTranslate2's specs import torch where it is installed, which only a first use should pay for.
     from ruleout.models.local.convert import convert
 
-    convert(checkpoint, target)
+    try:
+        convert(checkpoint, target)
+    except (SafetensorError, TypeError, KeyError) as error:
+        raise ModelError(
+            f"Cannot read the model in {checkpoint}, which must be float32 or float16: {error}."
+        ) from error

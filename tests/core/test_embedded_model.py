@@ -1,0 +1,146 @@
+"""The real embedded model, at a small size."""
+
+import asyncio
+import subprocess
+import sys
+
+import pytest
+
+from ruleout import InputError, asolve, solve
+from ruleout.errors import CallError
+from ruleout.models.local import reasoner
+from ruleout.models.local.engine import WINDOW, Decoding
+from ruleout.models.local.premises import completed, faithful
+
+LAPTOP = "What should I do if my laptop is stolen?"
+STEPS = ["Buy a new one and claim the cost", "Call the security desk within an hour", "Use my own computer"]
+
+
+@pytest.fixture
+def loaded(small_model):
+    return reasoner._load(small_model.removeprefix("local:"))
+
+
+def test_it_answers_from_the_handbook_with_verbatim_quotes(small_model, handbook):
+    result = solve(LAPTOP, STEPS, docs=handbook, model=small_model)
+
+    assert (result.status, result.answer) == ("answered", ["B"])
+    assert "call the security desk within one hour" in result.candidates[1].premises[0].evidence[0].quote
+    quotes = [quote for c in result.candidates for premise in c.premises for quote in premise.evidence]
+    assert all(quote.quote in (handbook / quote.source).read_text() for quote in quotes)
+
+
+def test_an_open_question_is_answered_from_its_context(small_model):
+    result = solve("Where is the depot?", context="The mill is in Bern. The depot is in Oslo.", model=small_model)
+
+    assert (result.status, result.answer_text) == ("answered", "Oslo")
+    assert result.candidates[0].premises[0].evidence[0].source == "context"
+
+
+def test_what_the_documents_leave_out_is_not_answered(small_model, handbook):
+    result = solve("How much goes into my pension?", ["3% of pay", "8% of pay"], docs=handbook, model=small_model)
+
+    assert (result.status, result.unsure_reason) == ("unsure", "no_evidence")
+
+
+@pytest.mark.parametrize("strategy", ["rag", "cot", "iep"])
+def test_other_strategies_run_on_it(small_model, handbook, strategy):
+    result = solve(
+        "How many days of annual leave do employees get?",
+        ["3", "25"],
+        docs=handbook,
+        model=small_model,
+        strategy=strategy,
+    )
+
+    assert result.answer == ["B"]
+
+
+def test_a_prompt_file_replaces_a_prompt(small_model, tmp_path):
+    (tmp_path / "prompts.toml").write_text('propose = "What is the capital of France?"')
+    result = solve("Who am I?", model=small_model, strategy="direct", prompts=tmp_path / "prompts.toml")
+    plain = solve("Who am I?", model=small_model, strategy="direct")
+
+    assert result.answer_text != plain.answer_text
+
+
+async def test_concurrent_questions_share_batches(small_model, loaded):
+    engine, _ = loaded
+    before = engine.batches
+    questions = [f"A {animal} is" for animal in ("cat", "dog", "cow", "pig")]
+    results = await asyncio.gather(*(asolve(q, ["an animal", "a car", "a city"], model=small_model) for q in questions))
+
+    assert [result.answer for result in results] == [["A"]] * 4
+    assert engine.batches - before < sum(result.usage.calls for result in results) / 2 + 1
+
+
+async def test_a_batch_gives_each_request_its_own_reply(loaded):
+    engine, _ = loaded
+    prompts = ["Is snow white? yes or no", "Answer yes or no, and nothing else: is a mouse larger than a whale?"]
+    alone = [await engine.score(prompt, ["yes", "no"]) for prompt in prompts]
+    shared = await asyncio.gather(*(engine.score(prompt, ["yes", "no"]) for prompt in prompts))
+
+    assert alone[0][0] != pytest.approx(alone[1][0], abs=0.05)
+    assert [odds[0] for odds in shared] == pytest.approx([odds[0] for odds in alone], abs=0.05)
+
+
+async def test_a_cancelled_or_overlong_request_does_not_stop_the_engine(loaded):
+    engine, _ = loaded
+    abandoned = asyncio.create_task(engine.generate("Tell a story.", Decoding(length=8)))
+    await asyncio.sleep(0)
+    abandoned.cancel()
+    with pytest.raises(CallError, match="window"):
+        await engine.score("word " * WINDOW, ["yes", "no"])
+
+    assert sum(await engine.score("Is snow white?", ["yes", "no"])) == pytest.approx(1)
+
+
+def test_symbols_are_spelt_out_so_that_they_differ(loaded):
+    engine, spelling = loaded
+    texts = ["x < y", "x ≤ y", "x <= z", "x ^ y", "x ~ y", "x {y}", "naïve π", "x ∞ y", "x² y", "x2 y"]
+    encoded = [tuple(engine.tokenizer.encode(spelling.readable(text)).ids) for text in texts]
+
+    assert len(set(encoded)) == len(texts)
+    assert not any(engine.tokenizer.token_to_id("<unk>") in ids for ids in encoded)
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [("倉庫はどこですか", "cannot read"), ("Где склад?", "cannot read"), ("Why? " * 900, "window")],
+)
+def test_a_question_that_it_would_misread_is_refused(small_model, question, cause):
+    with pytest.raises(InputError, match=f"{cause}.*--model"):
+        solve(question, ["Oslo", "Lima"], model=small_model)
+
+
+def test_once_cached_it_needs_no_network_and_no_torch(small_model, handbook, loaded):
+    solve(LAPTOP, STEPS, docs=handbook, model=small_model, strategy="rag")
+    program = f"""
+import socket, sys
+socket.socket.connect = socket.getaddrinfo = None
+import ruleout
+print(ruleout.solve({LAPTOP!r}, {STEPS!r}, docs={str(handbook)!r}, model={small_model!r}, strategy="rag").answer)
+print([name for name in ("torch", "huggingface_hub") if name in sys.modules])
+"""
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+
+    assert run.stdout.split() == ["['B']", "[]"], run.stderr
+
+
+@pytest.mark.parametrize(
+    ("question", "statement"),
+    [
+        ("The depot is in ...", "The depot is in Oslo"),
+        ("___ has a depot.", "Oslo has a depot."),
+        ("It snows. Which of the following is true?", "Oslo"),
+        ("Where is the depot", None),
+        ("Name the city.", None),
+    ],
+)
+def test_code_states_the_premise_where_it_can(question, statement):
+    assert completed(question, "Oslo") == statement
+
+
+def test_a_restatement_that_changes_the_answer_is_not_used():
+    assert faithful("Employees get 20 days.", "How many days do employees get?", "20")
+    assert not faithful("Employees get 25 days.", "How many days do employees get?", "20")

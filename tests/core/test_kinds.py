@@ -1,0 +1,139 @@
+"""Kinds and forms of question, whose logic is in code."""
+
+import math
+from itertools import combinations, permutations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scripted import CONTRADICTED, ENTAILED, Scripted, Shelf
+
+from ruleout import solve
+from ruleout.labels import labels_for
+from ruleout.models.reasoner import Proposal
+from ruleout.nodes import forms
+from ruleout.nodes.order import best_orders
+from ruleout.nodes.plan import distinct
+
+FRUIT = ["apples", "pears", "plums"]
+
+
+def believing(*true):
+    return Scripted(
+        {text: 0.95 if text in true else 0.05 for text in FRUIT},
+        lambda premise, _: ENTAILED if premise in true else CONTRADICTED,
+    )
+
+
+@pytest.mark.parametrize(
+    ("true", "status", "answer"),
+    [(["apples", "plums"], "answered", ["A", "C"]), (FRUIT, "answered", ["A", "B", "C"]), ([], "none_survives", [])],
+)
+def test_all_that_apply(true, status, answer):
+    result = solve("What is sold?", FRUIT, kind="all", model=believing(*true), retriever=Shelf(), answer=answer)
+
+    assert (result.status, result.answer, result.audit) == (status, answer, "agrees")
+
+
+@pytest.mark.parametrize(
+    ("true", "answer"), [(FRUIT, "E"), (["apples", "pears"], "D"), (["pears"], "B"), ([], "F")], ids=str
+)
+def test_options_that_speak_of_the_others(true, answer):
+    options = [*FRUIT, "Both A and B", "All of the above", "None of these"]
+    result = solve("What is sold?", options, model=believing(*true), retriever=Shelf())
+
+    assert (result.status, result.answer) == ("answered", [answer])
+
+
+def test_the_odd_one_out_is_found_by_asking_the_positive_question():
+    model = believing("apples", "plums")
+    result = solve("Which of these is NOT sold?", FRUIT, model=model, retriever=Shelf())
+
+    assert (result.status, result.answer, result.question) == ("answered", ["B"], "Which of these is NOT sold?")
+    assert {problem["question"] for problem, _ in model.called("affirm")} == {"Which of these is sold?"}
+    assert result.candidates[0].reason == "contradicted"
+
+
+@pytest.mark.parametrize(
+    ("question", "positive"),
+    [
+        ("Which of these is NOT a mammal?", "Which of these is a mammal?"),
+        ("Which animal does not lay eggs?", "Which animal does lay eggs?"),
+        ("Which one isn’t covered?", "Which one is covered?"),
+        ("Which item cannot be claimed?", "Which item can be claimed?"),
+        ("All of the following are metals EXCEPT:", "Which of the following are metals?"),
+        ("Plants need light. They also need all of these except", "Plants need light. They also need which of these?"),
+        ("Which statement is false?", "Which statement is true?"),
+        ("Which rule applies if you do not pay?", None),
+        ("What happens if you do NOT pay?", None),
+        ("Why did Tom NOT come?", None),
+        ("Tom did not come. Which excuse did he give?", None),
+        ("Which cup won't break?", "Which cup will break?"),
+        ("What does the NOT gate do?", None),
+    ],
+)
+def test_negation_is_recognised_only_where_it_turns_the_question(question, positive):
+    assert forms.made_positive(question) == positive
+
+
+def test_letters_that_are_answers_do_not_make_combinations():
+    assert forms.combinations(["A", "B", "A and B", "O"]) == {}
+
+
+@pytest.mark.parametrize(("verdict", "text"), [(ENTAILED, "Yes"), (CONTRADICTED, "No")])
+def test_yes_and_no_share_one_positive_premise(verdict, text):
+    result = solve("Is the depot in Oslo?", model=Scripted(verdicts={"Yes": verdict}), retriever=Shelf())
+
+    assert (result.status, result.answer_text) == ("answered", text)
+
+
+def test_rewordings_merge_but_denials_and_other_numbers_do_not():
+    texts = ["25 days", "25", "2.5 days", "not 25 days", "The 25 Days."]
+
+    merged = distinct([Proposal(text, 0.2) for text in texts])
+    assert merged == [("25 days", pytest.approx(0.6)), ("2.5 days", 0.2), ("not 25 days", 0.2)]
+
+
+def test_many_options_are_narrowed_at_linear_cost():
+    def compared(count):
+        model = Scripted({"topic 17": 9999})
+        result = solve("Which topic?", [f"topic {n}" for n in range(count)], model=model)
+        assert (result.status, result.answer_text) == ("answered", "topic 17")
+        assert max(len(texts) for _, texts, _ in model.called("compare")) <= model.most_compared
+        return sum(len(texts) for _, texts, _ in model.called("compare"))
+
+    assert compared(20) < 1.5 * 20
+    assert compared(200) < 1.5 * 200
+
+
+def test_an_order_shows_its_rivals_and_the_link_that_broke_each():
+    sentences = ["He went out.", "He woke up.", "He met a friend."]
+    model = Scripted(order=[sentences[1], sentences[0], sentences[2]])
+    result = solve("Put these in order.", sentences, kind="order", model=model, answer="B-A-C")
+
+    assert (result.status, result.answer, result.audit) == ("answered", ["B", "A", "C"], "agrees")
+    rival = next(candidate for candidate in result.candidates if candidate.label == "A-B-C")
+    assert rival.outcome == "ruled_out"
+    assert [(p.text, p.verdict) for p in rival.premises] == [
+        ('A "He went out." comes before B "He woke up."', "contradicted")
+    ]
+
+
+def test_twelve_sentences_cost_one_call_a_link():
+    sentences = [f"Step {n}." for n in range(12)]
+    result = solve("Put these in order.", sentences[::-1], kind="order", model=Scripted(order=sentences))
+
+    assert result.answer == labels_for(12)[::-1]
+    assert result.usage.calls == 12 * 11
+
+
+@given(st.lists(st.floats(0.01, 0.99), min_size=20, max_size=20))
+def test_best_orders_agree_with_listing_them_all(values):
+    judged = dict(zip(permutations("ABCDE", 2), values, strict=True))
+    links = {a: {b: judged[a, b] for b in "ABCDE" if b != a} for a in "ABCDE"}
+    weights = {order: math.prod(judged[pair] for pair in combinations(order, 2)) for order in permutations("ABCDE")}
+    total = sum(weights.values())
+
+    found = best_orders(links, 4)
+    assert [p * total for _, p in found] == pytest.approx(sorted(weights.values(), reverse=True)[:4])
+    assert [p * total for _, p in found] == pytest.approx([weights[tuple(order)] for order, _ in found])

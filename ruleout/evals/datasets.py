@@ -1,0 +1,100 @@
+"""Loads a data set in any known format, and samples it."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from ruleout.errors import InputError
+from ruleout.evals.loaders import json_sets, parajumbles, text_sets
+from ruleout.evals.loaders.items import DataSet, Item, as_rows
+from ruleout.evals.loaders.recognise import recognise
+from ruleout.files import read_text
+from ruleout.question import Question
+from ruleout.question_files import Row, read_questions
+from ruleout.retrieval.documents import find_files
+
+_PLAIN_LOADERS: dict[str, Callable[[str], Iterable[Item]]] = {
+    "openbookqa": json_sets.stems_and_choices,
+    "commonsenseqa": json_sets.stems_and_choices,
+    "strategyqa": json_sets.strategyqa,
+    "logiqa": text_sets.logiqa,
+    "bbh": json_sets.bbh,
+    "agieval": json_sets.agieval,
+    "multirc": json_sets.multirc,
+    "opentriviaqa": text_sets.opentriviaqa,
+    "ecqa": text_sets.ecqa,
+    "xquad": json_sets.xquad,
+}
+FORMATS = ["questions", *_PLAIN_LOADERS, "xquad-folder", "rocstories", "paragraphs"]
+_TEXT_SUFFIXES = {".txt", ".text", ".md", ".markdown"}
+
+
+def format_of(path: Path, named: str | None = None) -> str:
+    if named is not None:
+        if named.lower() not in FORMATS:
+            raise InputError(f"There is no format {named!r}; --format takes {', '.join(FORMATS)}.")
+        return named.lower()
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name a file, or shuffle its texts with --format paragraphs.")
+    if found := recognised(path):
+        return found
+    raise InputError(f"Cannot tell the format of {path}; name it with --format: {', '.join(FORMATS)}.")
+
+
+def recognised(path: Path) -> str | None:
+    return recognise(read_text(path))
+
+
+def load(path: Path, format: str, seed: int = 0) -> DataSet:
+    if format == "questions":
+        return _with_keys(read_questions(path), path)
+    texts = {name: read_text(file) for name, file in _files(path, format).items()}
+    try:
+        data = _parse(texts, format, seed)
+    except InputError as error:
+        raise InputError(f"Cannot read {path} as {format}: {str(error).rstrip('.')}.") from None
+    if not data.rows:
+        raise InputError(f"{path} has no questions.")
+    return data
+
+
+def sample(rows: Sequence[Row], limit: int | None, seed: int) -> list[Row]:
+    """Each row draws a lot of its own, so a smaller sample is part of every larger one."""
+    drawn = sorted(rows, key=lambda row: hashlib.sha256(f"{seed} {row.line}".encode()).digest())
+    return sorted(drawn[:limit], key=lambda row: row.line)
+
+
+def data_hash(path: Path, format: str) -> str:
+    """The SHA-256 of the file, or of a folder's texts one after another."""
+    digest = hashlib.sha256()
+    for file in _files(path, format).values():
+        digest.update(file.read_bytes())
+    return digest.hexdigest()
+
+
+def _files(path: Path, format: str) -> dict[str, Path]:
+    if format == "paragraphs" and path.is_dir():
+        return {file.source: file.path for file in find_files([path]) if file.path.suffix.lower() in _TEXT_SUFFIXES}
+    return {path.name: path}
+
+
+def _parse(texts: dict[str, str], format: str, seed: int) -> DataSet:
+    if format == "paragraphs":
+        return parajumbles.paragraphs(texts, seed)
+    (text,) = texts.values()
+    if format == "rocstories":
+        return parajumbles.rocstories(text, seed)
+    if format == "xquad-folder":
+        return json_sets.xquad_folder(text)
+    return DataSet(as_rows(_PLAIN_LOADERS[format](text)))
+
+
+def _with_keys(rows: list[Row], path: Path) -> DataSet:
+    keyless = [row.line for row in rows if isinstance(row.question, Question) and row.question.answer is None]
+    if len(keyless) == len(rows):
+        raise InputError(f"No question in {path} has an answer to score against.")
+    notes = [
+        f"Questions left out for having no answer: {len(keyless)}, the first on line {line}." for line in keyless[:1]
+    ]
+    skipped = set(keyless)
+    return DataSet([row for row in rows if row.line not in skipped], notes=notes)

@@ -1,0 +1,202 @@
+"""Runs several strategies on one sample of questions, and reports how they compare."""
+
+import asyncio
+import os
+import shutil
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from contextvars import copy_context
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from ruleout.batch.job import run_job
+from ruleout.batch.results_file import read_results
+from ruleout.batch.runner import run_digest
+from ruleout.errors import InputError
+from ruleout.evals import datasets
+from ruleout.evals.folder import Folder, open_folder
+from ruleout.evals.loaders.items import MERGED, DataSet
+from ruleout.evals.recording import timed, transcribed
+from ruleout.evals.report import Report, write_report
+from ruleout.evals.tables import code
+from ruleout.graphs.eliminator import make_tools
+from ruleout.nodes.state import Tools
+from ruleout.progress import notify
+from ruleout.question import Question
+from ruleout.question_files import Row
+from ruleout.result import Result
+from ruleout.settings import Settings
+
+
+def evaluate(
+    file: str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str],
+    strategy: str | Sequence[str] | None = None,
+    format: str | None = None,
+    limit: int | None = None,
+    seed: int = 0,
+    keep_raw: bool = False,
+    **keywords: Any,
+) -> Report:
+    """Writes results, tables and plots into `out`, resuming what is there. Takes `model` and the other settings."""
+    path, out = Path(file).expanduser(), Path(out).expanduser()
+    strategies = list(dict.fromkeys([strategy] if isinstance(strategy, str) else strategy or ["ruleout"]))
+    settings = _checked_settings(strategies, limit, out, keywords)
+    format = datasets.format_of(path, format)
+    data = datasets.load(path, format, seed)
+    rows = datasets.sample(data.rows, limit, seed)
+    described = {
+        "format": format,
+        "data_sha256": datasets.data_hash(path, format),
+        "seed": seed,
+        "questions": len(rows),
+    }
+    examples = _upstream_examples(settings.examples, seed)
+    if settings.examples:
+        described["examples_sha256"] = datasets.data_hash(settings.examples, "questions")
+
+    with open_folder(out) as folder:
+        _write_inputs(folder, described, data, rows)
+        if data.documents:
+            keywords["docs"] = [*settings.docs, out / "docs"]
+        if examples is not None:
+            keywords["examples"] = folder.write_lines("examples.jsonl", (row.fields for row in examples))
+        tools = make_tools(**keywords)
+        tools.prepare()
+        _record_conditions(folder, path, rows, tools)
+        strategies = _enter(folder, named := strategies)
+        for name in named:
+            _run(folder, rows, replace(tools, settings=tools.settings.model_copy(update={"strategy": name})), keep_raw)
+        runs = {name: results for name in strategies if (results := _finished(folder, name, rows))}
+        notes = [*_notes(described, data, rows, tools), *map(code, tools.library.warnings)]
+        return write_report(folder, runs, path.resolve().name, notes)
+
+
+def _checked_settings(strategies: Sequence[str], limit: int | None, out: Path, keywords: dict[str, Any]) -> Settings:
+    if limit is not None and limit < 1:
+        raise InputError("--limit must be at least 1.")
+    given = {name: value for name, value in keywords.items() if name in Settings.model_fields}
+    settings, *_ = [Settings.parse(**given, strategy=name) for name in strategies]
+    for docs in settings.docs:
+        if out.resolve().is_relative_to(docs.expanduser().resolve()):
+            raise InputError(f"--out is inside {docs}, where its files would be read as evidence; choose another.")
+    return settings
+
+
+def _upstream_examples(path: Path | None, seed: int) -> list[Row] | None:
+    """None for our own question files, which need no converting."""
+    if path is None or (format := datasets.recognised(path)) in (None, "questions"):
+        return None
+    rows = datasets.load(path, format, seed).rows
+    for row in rows:
+        if isinstance(row.question, InputError):
+            notify(f"Item {row.line} of {path} is not used as an example: {row.question}")
+    return [row for row in rows if isinstance(row.question, Question)]
+
+
+def _write_inputs(folder: Folder, described: dict[str, Any], data: DataSet, rows: Sequence[Row]) -> None:
+    if folder.record.data != described:
+        folder.refuse_if_used(folder.record.data, described)
+        if folder.record.data.get("format") == "xquad-folder":
+            shutil.rmtree(folder.path / "docs", ignore_errors=True)
+        folder.record.data = described
+        folder.save_record()
+    folder.write_lines("questions.jsonl", (row.fields for row in rows))
+    for name, text in data.documents.items():
+        folder.write(f"docs/{name}", text)
+
+
+def _record_conditions(folder: Folder, path: Path, rows: Sequence[Row], tools: Tools) -> None:
+    settings = tools.settings.model_dump(mode="json", exclude={"strategy"})
+    if tools.settings.base_url:
+        # The user name, the password and the query may each be a key.
+        url = urlsplit(tools.settings.base_url)
+        settings["base_url"] = f"{url.scheme}://{url.netloc.rpartition('@')[2]}"
+    conditions = {
+        "version": version("ruleout"),
+        "file": str(path),
+        "model": tools.reasoner.name,
+        **settings,
+        "documents_sha256": tools.library.digest,
+        "calibration": tools.reasoner.calibration.model_dump(mode="json"),
+        "prompts": dict(tools.reasoner.prompts.templates),
+        "digest": run_digest(rows, tools),
+    }
+    if folder.record.conditions.get("digest") != conditions["digest"]:
+        folder.refuse_if_used(folder.record.conditions, conditions)
+    folder.record.conditions = conditions
+
+
+def _enter(folder: Folder, named: Sequence[str]) -> list[str]:
+    """The report's order. Several named strategies lead it; a single one joins those already there."""
+    earlier = {name: seconds for name, seconds in folder.record.seconds.items() if folder.has_results(name)}
+    order = [*named, *earlier] if len(named) > 1 else [*earlier, *named]
+    folder.record.seconds = {name: earlier.get(name, 0.0) for name in order}
+    folder.save_record()
+    return list(folder.record.seconds)
+
+
+def _run(folder: Folder, rows: Sequence[Row], tools: Tools, keep_raw: bool) -> None:
+    name = tools.settings.strategy
+    raw = folder.path / f"{name}.raw.jsonl"
+    if not folder.has_results(name):
+        raw.unlink(missing_ok=True)
+    elif keep_raw and not raw.exists():
+        notify(f"The results that {name} already has were made without --keep-raw, and are not made again.")
+    results = _finished(folder, name, rows)
+    idle = results and all(result.status != "error" for result in results)
+    with nullcontext() if idle else timed(folder, name), transcribed(raw) if keep_raw else nullcontext():
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:
+            pass
+        else:
+            # As in a notebook. The job needs a loop of its own.
+            with ThreadPoolExecutor(1) as pool:
+                return pool.submit(copy_context().run, run_job, rows, tools, folder.results(name)).result()
+        return run_job(rows, tools, folder.results(name))
+
+
+def _finished(folder: Folder, strategy: str, rows: Sequence[Row]) -> list[Result] | None:
+    """A result for each row, or None while some are missing."""
+    try:
+        latest = {result.line: result for result in read_results(folder.results(strategy))}
+    except (FileNotFoundError, ValueError):  # A killed run may end in half a line.
+        return None
+    if any(row.line not in latest for row in rows):
+        return None
+    for row in rows:
+        if isinstance(row.question, InputError):
+            _restore_form(latest[row.line], row)
+    return [latest[row.line] for row in rows]
+
+
+def _restore_form(result: Result, row: Row) -> None:
+    """A refused item's result has no kind or options, and would count among the open questions."""
+    kind, options = row.fields.get("kind"), row.fields.get("options")
+    result.kind = kind if kind in ("all", "order") else "one"
+    result.options = [str(option) for option in options] if isinstance(options, list) else []
+
+
+def _notes(described: dict[str, Any], data: DataSet, rows: Sequence[Row], tools: Tools) -> list[str]:
+    notes = [
+        f"Questions: {len(rows)} of {len(data.rows)}, read as {described['format']}, seed {described['seed']}, "
+        f"SHA-256 {described['data_sha256'][:12]}.",
+        f"Model: {code(tools.reasoner.name)}. Settings and prompts are in run.json.",
+        *data.notes,
+    ]
+    if merged := sum(MERGED in row.fields for row in rows):
+        notes.append(f"Questions that repeat an option upstream, and are asked with it once: {merged}.")
+    asked = [row.question for row in rows if isinstance(row.question, Question)]
+    if refused := len(rows) - len(asked):
+        notes.append(f"Items that are not valid questions, and count as errors for every strategy: {refused}.")
+    if asked and all(question.kind == "one" and question.options for question in asked):
+        ((label, count),) = Counter(label for question in asked for label in question.answer or []).most_common(1)
+        notes.append(f"Always answering {label} would score {count / len(rows):.1%}.")
+    return notes

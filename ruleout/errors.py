@@ -26,6 +26,22 @@ class BudgetError(CallError):
     """The call was not made, because the budget is spent."""
 
 
+class TransientError(CallError):
+    """The same call may succeed if it is made again, after `pause` seconds where that is known."""
+
+    def __init__(self, message: str, pause: float | None = None) -> None:
+        super().__init__(message)
+        self.pause = pause
+
+
+class RateLimitError(TransientError):
+    """The service asks for fewer calls."""
+
+
+class ServiceError(RuleoutError):
+    """No call can succeed until the user acts, as with a wrong key or a spent quota. The run stops."""
+
+
 def invalid(error: "ValidationError") -> InputError:
     """The first of pydantic's complaints, as one line."""
     first = error.errors()[0]

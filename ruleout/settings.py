@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from ruleout.errors import invalid
+from ruleout.services import checked_url
 
 Strategy = Literal["ruleout", "iep", "iep-cot", "direct", "cot", "self-consistency", "rag"]
 
@@ -28,6 +29,7 @@ class Settings(BaseModel):
     max_calls: int | None = Field(None, ge=1)
     max_total_tokens: int | None = Field(None, ge=1)
     concurrency: int = Field(16, ge=1, le=256)
+    timeout: float = Field(120, gt=0, le=3600)
 
     @classmethod
     def parse(cls, **given: Any) -> Self:
@@ -43,6 +45,11 @@ class Settings(BaseModel):
         if isinstance(paths, list | tuple) and "" in paths:
             raise ValueError("the path is empty")  # As a Path it would be the current folder.
         return paths
+
+    @field_validator("base_url")
+    @classmethod
+    def _an_address(cls, url: str | None) -> str | None:
+        return url if url is None else checked_url(url, "--base-url")
 
     def call_budget(self, options: int) -> int:
         return self.max_calls or 100 + 30 * options

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from ruleout.batch.estimate import estimate
 from ruleout.batch.results_file import open_results
 from ruleout.batch.runner import run_digest, run_rows
+from ruleout.errors import ServiceError
 from ruleout.nodes.state import Tools
 from ruleout.progress import notify
 from ruleout.question_files import Row
@@ -20,6 +22,8 @@ def run_job(rows: Sequence[Row], tools: Tools, out: Path) -> None:
         if results.done:
             notify(f"{out} already has {len(results.done)} of the {len(rows)} results.")
         waiting = [row for row in rows if row.line not in results.done]
+        if expected := estimate(waiting, tools):
+            notify(expected)
         with tqdm(
             total=len(rows), initial=len(results.done), desc=tools.settings.strategy, unit="q", smoothing=0
         ) as bar:
@@ -28,4 +32,8 @@ def run_job(rows: Sequence[Row], tools: Tools, out: Path) -> None:
                 results.write(result)
                 bar.update()
 
-            asyncio.run(run_rows(waiting, tools, deliver))
+            try:
+                asyncio.run(run_rows(waiting, tools, deliver))
+            except ServiceError as error:
+                kept = f"{out} has {len(results.done)} of the {len(rows)} results, and the same command resumes."
+                raise ServiceError(f"{error} {kept}") from None

@@ -6,12 +6,15 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from importlib.metadata import version
 
-from ruleout.errors import InputError
+from ruleout.errors import InputError, ServiceError
 from ruleout.graphs.eliminator import Graph, compile_graph
+from ruleout.models.budget import Budgeted
 from ruleout.nodes.state import Tools
 from ruleout.question import Question
 from ruleout.question_files import Row
 from ruleout.result import Result
+
+_MAY_CHANGE_ON_RESUMING = ("concurrency", "max_total_tokens", "timeout")
 
 
 def run_digest(rows: Sequence[Row], tools: Tools) -> str:
@@ -22,7 +25,7 @@ def run_digest(rows: Sequence[Row], tools: Tools) -> str:
         tools.reasoner.name,
         tools.reasoner.prompts.digest,
         tools.reasoner.calibration.model_dump(),
-        tools.settings.model_dump(exclude={"concurrency", "docs", "examples", "prompts"}),
+        tools.settings.model_dump(exclude={"docs", "examples", "prompts", *_MAY_CHANGE_ON_RESUMING}),
         tools.library.digest,
         [example.model_dump() for example in tools.examples.worked],
     ]
@@ -32,21 +35,46 @@ def run_digest(rows: Sequence[Row], tools: Tools) -> str:
 
 
 async def run_rows(rows: Iterable[Row], tools: Tools, deliver: Callable[[Result], None]) -> None:
-    """Delivers each result as it finishes. A bad row becomes an `error` result, and the others go on."""
-    graph, waiting = compile_graph(tools), iter(rows)
+    """Delivers each result as it finishes. A bad row becomes an `error` result, and the others go on.
 
-    async def work() -> None:
-        for row in waiting:
-            result = await _answer(row, graph, tools)
-            result.line = row.line
+    When the token budget or a quota runs out it raises ServiceError, and delivers no result that was cut short.
+    """
+    graph = compile_graph(tools)
+    budget = tools.reasoner.budget if isinstance(tools.reasoner, Budgeted) else None
+    running: dict[asyncio.Task[Result], Row] = {}
+    dearest = 0  # The most that one question has cost.
+
+    def has_room() -> bool:
+        # Many questions that share the last tokens would all be cut short, and the run would keep nothing.
+        affordable = not budget or 0 < dearest * (len(running) + 1) <= budget.limit - budget.spent
+        return not running or (affordable and len(running) < tools.settings.concurrency)
+
+    async def collect() -> None:
+        nonlocal dearest
+        finished, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+        for task in sorted(finished, key=lambda task: task.exception() is not None):
+            result = task.result()
+            if budget and budget.exhausted and _had_a_failure(result):
+                raise ServiceError(f"The budget of {budget.limit:,} tokens is spent (--max-total-tokens).")
+            dearest = max(dearest, result.usage.input_tokens + result.usage.output_tokens)
+            result.line = running.pop(task).line
             deliver(result)
 
-    workers = [asyncio.create_task(work()) for _ in range(tools.settings.concurrency)]
     try:
-        await asyncio.gather(*workers)
+        for row in rows:
+            while not has_room():
+                await collect()
+            running[asyncio.create_task(_answer(row, graph, tools))] = row
+        while running:
+            await collect()
     finally:
-        for worker in workers:
-            worker.cancel()
+        for task in running:
+            task.cancel()
+        await asyncio.gather(*running, return_exceptions=True)
+
+
+def _had_a_failure(result: Result) -> bool:
+    return result.status == "error" or result.unsure_reason in ("budget_spent", "check_failed")
 
 
 async def _answer(row: Row, graph: Graph, tools: Tools) -> Result:

@@ -1,22 +1,49 @@
 """From what the user named to a Reasoner."""
 
 from pathlib import Path
+from typing import Any
+
+from langchain_core.runnables import Runnable
 
 from ruleout.errors import InputError
+from ruleout.models.budget import Budgeted
+from ruleout.models.chat.providers import PROVIDERS, provider_of
+from ruleout.models.chat.reasoner import ChatReasoner
 from ruleout.models.prompts import read_prompts
 from ruleout.models.reasoner import Reasoner
 from ruleout.settings import Settings
 
-Model = str | Reasoner
+Model = str | Reasoner | Runnable[Any, Any]
+"""A name as for --model, a Reasoner, or a LangChain chat model, bare or with settings bound to it."""
 
 
 def reasoner_for(model: Model | None, settings: Settings) -> Reasoner:
-    if isinstance(model, Reasoner):
+    reasoner = _reasoner("local" if model is None else model, settings)
+    if settings.max_total_tokens is None or isinstance(reasoner, Budgeted):
+        return reasoner
+    return Budgeted(reasoner, settings.max_total_tokens)
+
+
+def is_chat_model(reasoner: Reasoner) -> bool:
+    return isinstance(reasoner.model if isinstance(reasoner, Budgeted) else reasoner, ChatReasoner)
+
+
+def _reasoner(model: Model, settings: Settings) -> Reasoner:
+    if not isinstance(model, Runnable) and isinstance(model, Reasoner):
         return model
     prompts = read_prompts(settings.prompts) if isinstance(settings.prompts, Path) else settings.prompts
-    provider, _, name = str("local" if model is None else model).partition(":")
-    if provider != "local":
-        raise InputError(f"Unknown model {model!r}; use local, or local:<hub name or folder>.")
+    provider, _, name = model.partition(":") if isinstance(model, str) else ("", "", "")
+    if provider in PROVIDERS and name.strip():
+        return ChatReasoner(PROVIDERS[provider].named(name.strip(), settings), settings, prompts)
+    if provider != "local" and not isinstance(model, Runnable):
+        named = repr(model) if isinstance(model, str) else f"of type {type(model).__name__}"
+        raise InputError(
+            f"Unknown model {named}; use local, local:<hub name or folder>, openai:<name> or google_genai:<name>."
+        )
+    if settings.base_url:
+        raise InputError("--base-url needs a model named as openai:<name> or google_genai:<name>.")
+    if isinstance(model, Runnable):
+        return ChatReasoner(provider_of(model, settings), settings, prompts)
     from ruleout.models.local.reasoner import DEFAULT_MODEL, LocalReasoner
 
     return LocalReasoner(name or DEFAULT_MODEL, prompts)

@@ -1,10 +1,12 @@
 """Counts the model calls of one step, and refuses those past its budget."""
 
+import threading
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 
 from ruleout.errors import BudgetError
+from ruleout.models.budget import current_budget
 
 
 @dataclass
@@ -16,14 +18,18 @@ class Meter:
 
 
 current_meter: ContextVar[Meter | None] = ContextVar("ruleout_meter", default=None)
+_counting = threading.Lock()  # Hosted calls count from the threads that make them.
 
 
-def count_call() -> None:
-    """A Reasoner calls this before each request, a retry too."""
+def count_call(prompt_tokens: int = 0) -> None:
+    """A Reasoner calls this before each request, a retry too; with the prompt's length, if it knows that."""
+    if budget := current_budget.get():
+        budget.require(prompt_tokens)
     if meter := current_meter.get():
-        if meter.calls >= meter.allowance:
-            raise BudgetError("the call budget is spent (--max-calls)")
-        meter.calls += 1
+        with _counting:
+            if meter.calls >= meter.allowance:
+                raise BudgetError("the call budget is spent (--max-calls)")
+            meter.calls += 1
 
 
 current_transcript: ContextVar[Callable[[str, str], None] | None] = ContextVar("ruleout_transcript", default=None)
@@ -36,6 +42,9 @@ def transcribe(prompt: str, reply: str) -> None:
 
 
 def count_tokens(read: int, written: int) -> None:
+    if budget := current_budget.get():
+        budget.charge(read + written)
     if meter := current_meter.get():
-        meter.input_tokens += read
-        meter.output_tokens += written
+        with _counting:
+            meter.input_tokens += read
+            meter.output_tokens += written

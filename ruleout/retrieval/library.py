@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
@@ -9,6 +10,7 @@ from itertools import zip_longest
 import numpy as np
 from langchain_core.documents import Document
 from langchain_core.retrievers import RetrieverLike
+from langchain_core.runnables import RunnableLambda
 from pydantic_core import to_jsonable_python
 
 from ruleout.errors import CallError, RuleoutError
@@ -18,9 +20,12 @@ from ruleout.retrieval.index import Index
 from ruleout.retrieval.passages import cut_passages, pieces
 from ruleout.retrieval.retriever import SCORE, DocumentRetriever, as_document
 from ruleout.sentences import count_words
+from ruleout.services import in_pool
 
 # A passage this far behind the best is rarely the right one, and costs as much to read.
 _SCORE_MARGIN = 0.12
+# Other people's retrievers mostly wait on a network, and asyncio's own pool has only a few threads.
+_SEARCHES_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
@@ -59,9 +64,9 @@ class Library:
             given, rankings = cut_passages(context, "context"), []
         else:
             given, rankings = [], [await asyncio.to_thread(_search_context, context, query)]
-        asked = [(retriever, query) for retriever in self.retrievers]
-        asked += [(self.web, public)] if self.web is not None and public else []
-        rankings += await asyncio.gather(*(_retrieve(*search) for search in asked))
+        searches = [_retrieve(retriever, query) for retriever in self.retrievers]
+        searches += [self.web.ainvoke(public)] if self.web is not None and public else []
+        rankings += await asyncio.gather(*searches)
         return [*given, *self._select(rankings, wide)]
 
     def _own(self) -> list[DocumentRetriever]:
@@ -90,12 +95,21 @@ class Library:
 
 async def _retrieve(retriever: RetrieverLike, query: str) -> list[Document]:
     try:
-        # The sync call: an async client may be bound to another event loop than ours.
-        return await asyncio.to_thread(retriever.invoke, query)
+        return await _invoke(retriever, query)
     except RuleoutError:
         raise
     except Exception as error:  # Anyone's retriever may raise anything, and its message may hold a key.
         raise CallError(f"the search failed with {type(error).__name__}") from error
+
+
+async def _invoke(retriever: RetrieverLike, query: str) -> list[Document]:
+    """The sync call where there is one: an async client may be bound to another event loop than ours."""
+    if isinstance(retriever, DocumentRetriever):
+        return await asyncio.to_thread(retriever.invoke, query)
+    if not isinstance(retriever, RunnableLambda) or hasattr(retriever, "func"):
+        with suppress(NotImplementedError):
+            return await in_pool(lambda: retriever.invoke(query), _SEARCHES_AT_ONCE, "search")
+    return await retriever.ainvoke(query)
 
 
 @lru_cache(maxsize=16)

@@ -1,0 +1,49 @@
+"""How many hosted calls a batch will make, worked out before it makes any."""
+
+from collections.abc import Sequence
+
+from ruleout.models.choice import is_chat_model
+from ruleout.nodes import forms
+from ruleout.nodes.state import Tools, counted
+from ruleout.question import Question
+from ruleout.question_files import Row
+
+_SELF_ASK_CALLS = 4  # One to ask, and up to three to answer.
+
+
+def estimate(rows: Sequence[Row], tools: Tools) -> str | None:
+    """None unless the model is a hosted one."""
+    questions = [row.question for row in rows if isinstance(row.question, Question)]
+    if not questions or not is_chat_model(tools.reasoner):
+        return None
+    limits = [tools.settings.call_budget(len(question.options)) for question in questions]
+    calls = sum(min(expected_calls(asked, tools), limit) for asked, limit in zip(questions, limits, strict=True))
+    return (
+        f"Estimate: about {calls:,} calls to {tools.reasoner.name} for {counted(len(questions), 'question')}; "
+        f"at most {sum(limits):,} with retries and backtracking (--max-calls)."
+    )
+
+
+def expected_calls(question: Question, tools: Tools) -> int:
+    """For a run in which nothing fails or backtracks."""
+    settings, given = tools.settings, len(question.options)
+    proposes = not given and not forms.asks_yes_or_no(question.question)
+    candidates = given or (settings.candidates if proposes else 2)
+    if settings.strategy in ("cot", "self-consistency"):
+        return 1 if settings.strategy == "cot" else settings.samples
+    if settings.strategy in ("direct", "rag"):
+        return given if question.kind == "all" else 1
+    if question.kind == "order":
+        confirms = settings.strategy == "ruleout" and bool(tools.library.searches or question.context)
+        return given * (given - 1) + confirms
+    check = 2 + _SELF_ASK_CALLS * settings.self_ask
+    if settings.strategy != "ruleout":
+        return proposes + candidates * check
+    combining = len(forms.combinations(question.options))
+    one_by_one = question.kind == "all" or combining or (given and forms.made_positive(question.question))
+    candidates -= combining
+    survey = candidates if one_by_one else 1
+    if settings.effort == "fast":
+        return proposes + survey + (candidates if one_by_one else 1) * (check - 1)
+    checked = candidates if one_by_one else min(candidates, tools.reasoner.most_compared)
+    return proposes + survey + checked * check

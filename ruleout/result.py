@@ -106,3 +106,9 @@ class Result(BaseModel):
         if self.options:
             return self.answer == self.key
         return answer_words(self.answer_text) in [answer_words(accepted) for accepted in self.key]
+
+    def _repr_html_(self) -> str:
+        """How a notebook displays it."""
+        from ruleout.views.page import result_fragment
+
+        return result_fragment(self)

@@ -1,7 +1,9 @@
 """A JSON Lines file of results that a stopped run can take up again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from io import BytesIO
+from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -9,7 +11,9 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from ruleout.cache import lock_path
-from ruleout.errors import InputError, RuleoutError
+from ruleout.errors import InputError, RuleoutError, invalid
+from ruleout.files import read_text
+from ruleout.progress import notify
 from ruleout.result import Result
 
 _OPENING = b'{"version":'
@@ -86,5 +90,34 @@ def open_results(path: Path, run: str) -> Iterator[ResultsFile]:
 
 
 def read_results(path: Path) -> Iterator[Result]:
-    with path.open("rb") as file:
-        yield from map(Result.model_validate_json, file)
+    """The rows of a results file, one at a time, or what `ask --json` printed."""
+    for number, text in _json_texts(path):
+        try:
+            yield Result.model_validate_json(text)
+        except ValidationError as error:
+            is_json = error.errors()[0]["type"] != "json_invalid"
+            if not is_json and number > 1 and text.startswith(_OPENING) and not text.endswith(b"\n"):
+                notify(f"The last row of {path} is unfinished, and was left out.")
+                return
+            fault = str(invalid(error)).lstrip(": ") if is_json else "Not valid JSON."
+            raise InputError(f"Line {number} of {path} is not a result. {fault}") from None
+
+
+def _json_texts(path: Path) -> Iterator[tuple[int, bytes]]:
+    """Each JSON object in the file, with the line that it starts on."""
+    try:
+        with path.open("rb") as file:
+            if not path.is_file() or file.peek(2).startswith(b'{"'):
+                lines: Iterable[bytes] = file
+            else:
+                # A shell that redirects output may re-encode it; Windows PowerShell writes UTF-16.
+                lines = BytesIO(read_text(path).encode())
+            numbered = enumerate(lines, 1)
+            for number, line in numbered:
+                if line.rstrip() == b"{":  # Indented, so it ends at the next brace in the margin.
+                    inside = takewhile(lambda text: not text.startswith(b"}"), (text for _, text in numbered))
+                    yield number, b"".join([line, *inside, b"}"])
+                elif line.strip():
+                    yield number, line
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error

@@ -2,22 +2,33 @@
 
 import json as json_format
 import sys
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 
 from ruleout.api import solve
 from ruleout.cli.main import complain
+from ruleout.views.saving import check_page_path, save, settings_files
 from ruleout.views.terminal import print_result
 
 
-def run(json: bool, html: Any, **keywords: Any) -> int:
+def run(json: bool, html: Path | None, **keywords: Any) -> int:
+    if html:
+        check_page_path(html, settings_files(keywords))
     result = solve(**keywords)
     for warning in result.warnings:
         complain(warning)
-    if json:
-        sys.stdout.write(json_format.dumps(result.model_dump(mode="json"), indent=2) + "\n")
-    else:
-        print_result(result, Console())
+    # Neither a closed pipe nor a full disk may cost the other copy of the result.
+    try:
+        if json:
+            sys.stdout.write(json_format.dumps(result.model_dump(mode="json"), indent=2) + "\n")
+        else:
+            print_result(result, Console())
+    finally:
+        if html:
+            from ruleout.views.page import result_page
+
+            save(html, result_page(result).encode())
     call_failed = result.unsure_reason == "check_failed" and not result.fallback
     return 1 if result.status == "error" or call_failed else 0

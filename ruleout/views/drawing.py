@@ -6,7 +6,7 @@ from collections.abc import Set
 from typing import Any, Literal
 
 from langgraph.graph import END, START
-from pygraphviz import AGraph
+from pygraphviz import AGraph  # type: ignore[import-untyped]
 
 from ruleout.graphs.eliminator import Graph
 from ruleout.views.fonts import FONT, bundled_font
@@ -25,7 +25,8 @@ def graph_bundle(graph: Graph) -> dict[str, Any]:
 
 
 def mermaid(outline: Outline) -> str:
-    text = outline.drawable.draw_mermaid()
+    # Newer versions of Mermaid print the tags that LangGraph puts round the first and last node's names.
+    text = re.sub(r"<p>__(\w+)__</p>", r'"\1"', outline.drawable.draw_mermaid())
     for name in outline.branches:
         text = text.replace(f"subgraph {name}\n", f'subgraph {name} ["{_BRANCH_TITLE.format(name)}"]\n')
     return text
@@ -52,10 +53,10 @@ def _render(graph: AGraph, format: Literal["svg", "png"]) -> bytes:
 
 
 def _layout(outline: Outline, taken: Set[Hop]) -> AGraph:
-    graph = AGraph(directed=True, strict=False, newrank=True, compound=True, nodesep=0.2, ranksep=0.2, pad=0.15)
+    graph = AGraph(directed=True, strict=False, newrank=True, compound=True, nodesep=0.12, ranksep=0.2, pad=0.15)
     graph.graph_attr.update(fontname=FONT, fontsize=10)
     graph.node_attr.update(fontname=FONT, fontsize=12, fontcolor=_INK, color=_LINE, fillcolor=_FILL)
-    graph.node_attr.update(shape="box", style="rounded,filled", width=0.7, height=0.34, margin="0.1,0.04")
+    graph.node_attr.update(shape="box", style="rounded,filled", width=0.55, height=0.34, margin="0.07,0.04")
     graph.edge_attr.update(fontname=FONT, fontsize=10, fontcolor=_LINE, color=_LINE, arrowsize=0.65)
     # A subgraph is drawn several times side by side, as it runs.
     box_of = {node: f"cluster_{name}" for name, nodes in outline.branches.items() for node in nodes}
@@ -79,10 +80,14 @@ def _layout(outline: Outline, taken: Set[Hop]) -> AGraph:
         # Entered upside down, a way back is laid out like any other edge, and so is routed clear of them.
         tail, head = reversed(hop) if back else hop
         if back:
-            look |= {"dir": "back", "color": _BACK, "fontcolor": _BACK, "weight": "0"}
+            look |= {"dir": "back", "weight": "0", "color": _BACK, "fontcolor": _BACK}
+            # It ends at a box's border anyway, so it may as well take the nearest node.
+            tail = outline.branches[tail.partition(":")[0]][-1] if tail in box_of else tail
+        elif tail in box_of or head in box_of:
+            look["weight"] = "8"  # Keeps the lanes straight.
         lanes = list(zip(copies[tail], copies[head], strict=True))
         if tail in box_of and box_of[tail] == box_of.get(head):
-            graph.add_edges_from(lanes, **look, weight=8)
+            graph.add_edges_from(lanes, **look)
         else:
             graph.add_edge(*lanes[-1 if back else 1], **look, ltail=box_of.get(tail, ""), lhead=box_of.get(head, ""))
             if head in box_of and not back:

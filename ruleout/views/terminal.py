@@ -1,6 +1,4 @@
-"""A result as a table in the terminal."""
-
-import re
+"""A result as a table in the terminal. Colour only repeats what the words say."""
 
 from rich import box
 from rich.console import Console, Group
@@ -10,35 +8,43 @@ from rich.text import Text
 from ruleout import wording
 from ruleout.result import Candidate, Evidence, Premise, Result
 from ruleout.sentences import one_line
+from ruleout.views import lanes
+from ruleout.views.attention import FINDINGS
+from ruleout.views.text import showable
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _COLOURS = {"chosen": "green", "entailed": "green", "ruled_out": "red", "contradicted": "red"}
-_MOST_ROWS = 12
 
 
 def print_result(result: Result, console: Console) -> None:
-    console.print(_text(result.question, "bold"))
+    def say(text: str, style: str = "") -> None:
+        # In a pipe a line stays whole, for grep.
+        console.print(_text(text, style), soft_wrap=not console.is_terminal)
+
+    say(result.question, "bold")
+    if result.kind == "order":
+        for label, sentence in lanes.options_of(result).items():
+            say(f"{label}. {sentence}")
     if result.candidates:
         console.print(_table(result))
-    console.print(_text(wording.headline(result), "bold green" if result.status == "answered" else "bold yellow"))
-    cost = f"{result.usage.calls} model call{'' if result.usage.calls == 1 else 's'} in {result.usage.seconds:.1f} s"
-    console.print(_text(". ".join(filter(None, [wording.confidence(result), cost])) + ".", "dim"))
+    say(wording.headline(result), "bold green" if result.status == "answered" else "bold yellow")
+    if result.key is not None:
+        say(f"{FINDINGS[result.audit] if result.audit in ('agrees', 'disagrees') else 'Key'}: {lanes.key_of(result)}")
+    say(". ".join(filter(None, [wording.confidence(result), lanes.cost_of(result)])) + ".", "dim")
 
 
 def _table(result: Result) -> Table:
-    best = sorted(result.candidates, key=lambda candidate: -candidate.probability)[:_MOST_ROWS]
-    shown = [candidate for candidate in result.candidates if candidate in best or candidate.outcome != "ruled_out"]
-    hidden = len(result.candidates) - len(shown)
-    caption = f"{hidden} more were ruled out; --json lists them." if hidden else None
+    shown, rest = lanes.featured(result)
+    caption = f"And {len(rest)} more; --html shows them all." if rest else None
     table = Table(box=box.SQUARE, show_lines=True, caption=caption)
-    table.add_column("Candidate", max_width=20, overflow="fold")
-    table.add_column("Outcome", width=12, overflow="fold")
     explained = any(candidate.premises for candidate in shown)
+    table.add_column("Candidate", max_width=20 if explained else None, overflow="fold")
+    table.add_column("Outcome", width=12, overflow="fold")
     if explained:
         table.add_column("Premises, verdicts and quotes", overflow="fold")
     for candidate in shown:
-        why = [Group(*(line for premise in candidate.premises for line in _premise(premise)))] if explained else []
-        table.add_row(_text(f"{candidate.label}. {candidate.text}"), _outcome(candidate), *why)
+        name = candidate.label if result.kind == "order" else f"{candidate.label}. {candidate.text}"
+        why = Group(*(line for premise in candidate.premises for line in _premise(premise, result)))
+        table.add_row(_text(name), _outcome(candidate), *([why] if explained else []))
     return table
 
 
@@ -47,8 +53,11 @@ def _outcome(candidate: Candidate) -> Group:
     return Group(outcome, _text(wording.percent(candidate.probability)))
 
 
-def _premise(premise: Premise) -> list[Text]:
-    lines = [Text.assemble((f"{premise.verdict}: ", _COLOURS.get(premise.verdict, "yellow")), _text(premise.text))]
+def _premise(premise: Premise, result: Result) -> list[Text]:
+    statement = premise.text
+    if link := lanes.link_of(premise, result):
+        statement = f"{link.first} comes before {link.second}" + (f" ({link.fault})" if link.fault else "")
+    lines = [Text.assemble((f"{premise.verdict}: ", _COLOURS.get(premise.verdict, "yellow")), _text(statement))]
     for asked in premise.sub_questions:
         lines.append(_text(f"{asked.question} {asked.answer} (answered by the {asked.answered_by})"))
         lines += map(_quote, asked.evidence)
@@ -62,4 +71,4 @@ def _quote(evidence: Evidence) -> Text:
 
 def _text(text: str, style: str = "") -> Text:
     """Users' text stays text: no markup, and no escape codes."""
-    return Text(_CONTROL.sub("\N{REPLACEMENT CHARACTER}", one_line(text)), style)
+    return Text(showable(one_line(text)), style)

@@ -1,0 +1,31 @@
+"""Which results need a person, and how urgently."""
+
+from ruleout.result import Candidate, Result
+
+NEED_A_PERSON = {
+    "disagrees": "Key disagrees",
+    "several_hold": "Several hold",
+    "none_holds": "None holds",
+    "unsure": "Unsure",
+    "not_covered": "No evidence found",
+    "not_checked": "Error",
+}
+FINDINGS = {**NEED_A_PERSON, "answered": "Answered", "agrees": "Key agrees"}
+"""Most urgent first."""
+
+
+def finding_of(result: Result) -> str:
+    """The audit, or for a question without a key its nearest equivalent."""
+    if result.audit:
+        return result.audit
+    if result.unsure_reason == "no_evidence":
+        return "not_covered"
+    if result.kind == "one" and result.options and sum(map(_holds, result.candidates)) > 1:
+        return "several_hold"
+    return {"none_survives": "none_holds", "error": "not_checked"}.get(result.status, result.status)
+
+
+def _holds(candidate: Candidate) -> bool:
+    backed = any(premise.verdict == "entailed" and premise.evidence for premise in candidate.premises[:1])
+    refuted = any(premise.verdict == "contradicted" for premise in candidate.premises)
+    return candidate.outcome != "ruled_out" and backed and not refuted

@@ -1,0 +1,82 @@
+import io
+import re
+
+import pytest
+from rich.cells import cell_len
+from rich.console import Console
+from views import runs
+
+from ruleout.views.terminal import print_result
+
+ESCAPE = re.compile(r"\x1b\[([\d;]*)m")
+
+
+def printed(result, width=80, **settings):
+    console = Console(file=io.StringIO(), width=width, **settings)
+    print_result(result, console)
+    return console.file.getvalue()
+
+
+@pytest.fixture(autouse=True)
+def usual_terminal(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.mark.parametrize(
+    "run", [runs.revived, runs.order, runs.baseline, runs.failed, lambda: runs.from_source("倉庫" * 90)]
+)
+def test_it_fits_80_columns_and_cuts_nothing_off(run):
+    text = ESCAPE.sub("", printed(run(), force_terminal=True))
+
+    assert max(map(cell_len, text.splitlines())) <= 80
+    assert "…" not in text
+
+
+def test_a_pipe_gets_everything_in_words():
+    text = printed(runs.plain(answer="B"))
+
+    assert "\x1b" not in text
+    for words in ("chosen", "ruled out:", "contradicted: Lima", "“The depot is in Oslo.” (shelf.md)", "unknown: Pune"):
+        assert words in text
+    assert text.splitlines()[-3:-1] == ["Answer: A. Oslo", "Key disagrees: B. Lima"]
+
+
+def test_a_long_headline_stays_one_line_in_a_pipe():
+    assert "Best guess: A. Oslo" in printed(runs.not_covered(), width=40).splitlines()[-2]
+
+
+def test_no_color_takes_the_colour_and_nothing_else(monkeypatch):
+    result = runs.plain()
+    coloured = printed(result, force_terminal=True)
+    monkeypatch.setenv("NO_COLOR", "1")
+    colourless = printed(result, force_terminal=True)
+
+    assert {"31", "32"} <= set(ESCAPE.findall(coloured))
+    assert set(ESCAPE.findall(colourless)) <= {"0", "1", "2", "3"}
+    assert ESCAPE.sub("", coloured) == ESCAPE.sub("", colourless)
+
+
+def test_markup_and_control_codes_stay_text():
+    result = runs.awkward_everywhere(runs.plain())
+    result.question = "[bold]Why[/bold] :smile: \x1b[2J\x9b\u202e?"
+
+    text = printed(result, width=400)
+
+    assert text.splitlines()[0] == "[bold]Why[/bold] :smile: \ufffd[2J\ufffd\ufffd?"
+    assert f"entailed: Oslo {runs.AWKWARD}" in text
+
+
+def test_an_order_lists_its_sentences_once_and_names_the_broken_link():
+    text = printed(runs.order())
+
+    assert text.splitlines()[1:3] == ["A. She made tea.", "B. She woke up."]
+    assert "contradicted: C comes before A (broken link)" in text
+
+
+def test_two_hundred_options_do_not_flood_the_screen():
+    text = printed(runs.many_options())
+
+    assert text.count("ruled out:") == 11
+    assert "And 188 more" in text

@@ -4,8 +4,6 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from ruleout.batch.results_file import read_results
 from ruleout.errors import InputError
 from ruleout.evals.figures import figures_of
@@ -37,13 +35,8 @@ def compare(first: Path, second: Path) -> Report:
 
 def _by_question(path: Path) -> dict[tuple[str, int], Result]:
     """Results that have a key, by their question and how often it has come before."""
-    try:
-        # A run that was stopped may hold an error and then its retry.
-        latest = {result.line or -place: result for place, result in enumerate(read_results(path))}
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except ValidationError:
-        raise InputError(f"{path} is not a finished results file of ruleout eval or ruleout batch.") from None
+    # A run that was stopped may hold an error and then its retry.
+    latest = {result.line or -place: result for place, result in enumerate(read_results(path))}
     seen: Counter[str] = Counter()
     found = {}
     for _, result in sorted(latest.items(), key=lambda entry: abs(entry[0])):

@@ -42,7 +42,9 @@ def format_of(path: Path, named: str | None = None) -> str:
 
 
 def recognised(path: Path) -> str | None:
-    return recognise(read_text(path))
+    if not (text := read_text(path)).strip():
+        raise InputError(f"{path} is empty.")
+    return recognise(text)
 
 
 def load(path: Path, format: str, seed: int = 0) -> DataSet:

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +16,7 @@ from urllib.parse import urlsplit
 from ruleout.batch.job import run_job
 from ruleout.batch.results_file import read_results
 from ruleout.batch.runner import run_digest
-from ruleout.errors import InputError
+from ruleout.errors import InputError, RuleoutError
 from ruleout.evals import datasets
 from ruleout.evals.folder import Folder, open_folder
 from ruleout.evals.loaders.items import MERGED, DataSet
@@ -70,11 +69,14 @@ def evaluate(
         tools = make_tools(**keywords)
         tools.prepare()
         _record_conditions(folder, path, rows, tools)
-        strategies = _enter(folder, named := strategies)
-        for name in named:
+        reported = _enter(folder, strategies)
+        for name in strategies:
             _run(folder, rows, replace(tools, settings=tools.settings.model_copy(update={"strategy": name})), keep_raw)
-        runs = {name: results for name in strategies if (results := _finished(folder, name, rows))}
+        runs = {name: results for name in reported if (results := _finished(folder, name, rows))}
+        if not runs:
+            raise RuleoutError(f"The run stopped before {strategies[0]} had finished; the same command resumes it.")
         notes = [*_notes(described, data, rows, tools), *map(code, tools.library.warnings)]
+        notes += [f"{code(name)} has not finished, and is not shown." for name in reported if name not in runs]
         return write_report(folder, runs, path.resolve().name, notes)
 
 
@@ -104,7 +106,8 @@ def _write_inputs(folder: Folder, described: dict[str, Any], data: DataSet, rows
     if folder.record.data != described:
         folder.refuse_if_used(folder.record.data, described)
         if folder.record.data.get("format") == "xquad-folder":
-            shutil.rmtree(folder.path / "docs", ignore_errors=True)
+            for stale in (folder.path / "docs").glob("[0-9][0-9][0-9]-*.txt"):
+                stale.unlink()
         folder.record.data = described
         folder.save_record()
     folder.write_lines("questions.jsonl", (row.fields for row in rows))
@@ -152,22 +155,27 @@ def _run(folder: Folder, rows: Sequence[Row], tools: Tools, keep_raw: bool) -> N
     results = _finished(folder, name, rows)
     idle = results and all(result.status != "error" for result in results)
     with nullcontext() if idle else timed(folder, name), transcribed(raw) if keep_raw else nullcontext():
-        try:
-            asyncio.get_running_loop()
-        except RuntimeError:
-            pass
-        else:
+        if _inside_event_loop():
             # As in a notebook. The job needs a loop of its own.
             with ThreadPoolExecutor(1) as pool:
-                return pool.submit(copy_context().run, run_job, rows, tools, folder.results(name)).result()
-        return run_job(rows, tools, folder.results(name))
+                pool.submit(copy_context().run, run_job, rows, tools, folder.results(name)).result()
+        else:
+            run_job(rows, tools, folder.results(name))
+
+
+def _inside_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
 
 
 def _finished(folder: Folder, strategy: str, rows: Sequence[Row]) -> list[Result] | None:
     """A result for each row, or None while some are missing."""
     try:
         latest = {result.line: result for result in read_results(folder.results(strategy))}
-    except (FileNotFoundError, ValueError):  # A killed run may end in half a line.
+    except InputError:  # Not begun, or killed in the middle of its first row.
         return None
     if any(row.line not in latest for row in rows):
         return None

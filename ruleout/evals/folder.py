@@ -14,6 +14,7 @@ from ruleout.errors import InputError
 from ruleout.settings import Strategy
 
 _RECORD = "run.json"
+_NO_CAUSE = ("digest", "file", "concurrency", "max_total_tokens", "timeout")
 _OUTPUTS = [
     *("docs", "examples.jsonl", "questions.jsonl", "items.jsonl", "report.md", "report.json"),
     *("accuracy.png", "share-answered.png"),
@@ -45,7 +46,8 @@ class Folder:
     def refuse_if_used(self, before: Mapping[str, Any], now: Mapping[str, Any]) -> None:
         """For conditions that have changed. Until there is a result, they may."""
         if any(map(self.has_results, get_args(Strategy))):
-            changed = [name for name in {**before, **now} if before.get(name) != now.get(name)]
+            differing = [name for name in {**before, **now} if before.get(name) != now.get(name)]
+            changed = [name for name in differing if name not in _NO_CAUSE] or differing
             raise InputError(
                 f"{self.path} holds results made under other conditions ({', '.join(changed)}); "
                 "delete it or choose another --out."

@@ -83,7 +83,7 @@ def _form_columns(form: Form) -> Columns:
 
 
 def _counted(rate: Rate | None) -> str | None:
-    return rate and f"{rate.share:.1%} ({rate.count}/{rate.total})"
+    return f"{rate.share:.1%} ({rate.count}/{rate.total})" if rate else None
 
 
 def _surest(share: float) -> Callable[[Figures], str]:
@@ -105,7 +105,7 @@ _SHARES: Columns = {
 }
 _PRUNING: Columns = {
     "Right answer survived the first pruning": lambda run: _counted(run.survived_first_pruning),
-    "And stood at the end": lambda run: _counted(run.survived),
+    "Stood at the end": lambda run: _counted(run.survived),
     "Wrong options ruled out": lambda run: _counted(run.wrong_ruled_out),
     "Went back": lambda run: run.backtracking.went_back,
     "Recovered": lambda run: run.backtracking.recovered,

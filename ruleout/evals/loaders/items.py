@@ -30,6 +30,8 @@ def as_rows(items: Iterable[Item]) -> list[Row]:
     rows = []
     for number, item in enumerate(items, 1):
         try:
+            if item.get("kind") == "one" and not item["answer"]:
+                raise InputError("The key is none of the options.")
             rows.append(Row(number, Question.parse(item), item))
         except InputError as error:
             rows.append(Row(number, error, item))

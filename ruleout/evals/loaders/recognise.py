@@ -13,9 +13,11 @@ _SENTENCE_END = re.compile(r"""[.!?]["'”’ ]*$""")
 def recognise(text: str) -> str | None:
     """None where nothing fits. Any text could be shuffled, so `paragraphs` is never assumed."""
     text = text.lstrip()
-    if text.startswith(("{", "[")):
-        return _of_json(text)
     opening = text.split("\n", 20)[:20]
+    if text.startswith(("{", "[")):
+        # In JSON Lines, a damaged first line should not hide the format.
+        later = [line for line in opening[1:] if line.startswith("{")]
+        return next(filter(None, map(_of_json, [text, *later])), None)
     if "q_text" in opening[0] and "q_op1" in opening[0]:
         return "ecqa"
     if text.startswith("#Q "):

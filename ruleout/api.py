@@ -1,16 +1,24 @@
 """The Python interface. Keywords are the command line's flags; docs/python.md lists them."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import aclosing
+from queue import SimpleQueue
 from typing import Any
 
 from langchain_core.retrievers import RetrieverLike
+from langchain_core.runnables import RunnableConfig, ensure_config
+from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.types import Checkpointer
 
+from ruleout.graphs.background import in_background
 from ruleout.graphs.eliminator import Graph, compile_graph, make_tools
 from ruleout.models.choice import Model
+from ruleout.nodes.events import Event
 from ruleout.question import Question
 from ruleout.result import Result
+
+Listener = Callable[[Event], object]
 
 _QUESTION_FIELDS = ("context", "kind", "id", "answer", "extra")
 
@@ -20,24 +28,45 @@ def create_eliminator(
     retriever: RetrieverLike | None = None,
     *,
     checkpointer: Checkpointer = None,
+    review: bool = False,
+    options: Sequence[str] | None = None,
     **settings: Any,
 ) -> Graph:
-    """A compiled LangGraph graph from a question to `{"result": Result}`. Models load on its first run."""
-    return compile_graph(make_tools(model, retriever, **settings), checkpointer)
+    """A compiled LangGraph graph from a question or messages to `{"result": Result}`. Models load on its first run."""
+    return compile_graph(make_tools(model, retriever, **settings).for_app(options, review), checkpointer)
 
 
-def solve(question: str, options: Sequence[str] | None = None, **keywords: Any) -> Result:
+def solve(
+    question: str,
+    options: Sequence[str] | None = None,
+    *,
+    on_event: Listener | None = None,
+    config: RunnableConfig | None = None,
+    **keywords: Any,
+) -> Result:
     """Answers one question. Takes `context` and `kind`, and `model`, `retriever`, `docs` and the other settings."""
     graph, fields = _prepared(question, options, keywords)
-    result: Result = graph.invoke(fields)["result"]
-    return result
+    events: SimpleQueue[Event | None] = SimpleQueue()
+    # Ctrl-C cancels an async run at once, where `invoke` would wait for the branches under way.
+    with in_background(_run(graph, fields, config, events.put)) as run:
+        run.add_done_callback(lambda _: events.put(None))
+        while event := events.get():
+            if on_event:
+                on_event(event)
+        return run.result()
 
 
-async def asolve(question: str, options: Sequence[str] | None = None, **keywords: Any) -> Result:
+async def asolve(
+    question: str,
+    options: Sequence[str] | None = None,
+    *,
+    on_event: Listener | None = None,
+    config: RunnableConfig | None = None,
+    **keywords: Any,
+) -> Result:
     """`solve`, without blocking the event loop."""
     graph, fields = await asyncio.to_thread(_prepared, question, options, keywords)
-    result: Result = (await graph.ainvoke(fields))["result"]
-    return result
+    return await _run(graph, fields, config, on_event)
 
 
 def _prepared(question: str, options: Sequence[str] | None, keywords: dict[str, Any]) -> tuple[Graph, dict[str, Any]]:
@@ -47,3 +76,22 @@ def _prepared(question: str, options: Sequence[str] | None, keywords: dict[str, 
     tools = make_tools(**keywords)
     tools.prepare()
     return compile_graph(tools), asked.model_dump()
+
+
+async def _run(graph: Graph, fields: dict[str, Any], config: RunnableConfig | None, listen: Listener | None) -> Result:
+    stream: Any = graph.astream(
+        fields, _unsaved(config or {}), stream_mode=["custom", "values"], output_keys=["result"]
+    )
+    async with aclosing(stream):
+        async for mode, chunk in stream:
+            if mode == "values":
+                result: Result = chunk.get("result")
+            elif listen:
+                listen(chunk)
+    return result
+
+
+def _unsaved(config: RunnableConfig) -> RunnableConfig:
+    """Called from a node, a run would borrow that graph's checkpointer, which may be sync only."""
+    values = {**ensure_config()["configurable"], **config.get("configurable", {})}
+    return {**config, "configurable": {k: v for k, v in values.items() if not isinstance(v, BaseCheckpointSaver)}}

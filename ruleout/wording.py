@@ -1,6 +1,7 @@
 """How a result is put into words, the same in every view."""
 
 from ruleout.result import Candidate, Evidence, Result
+from ruleout.sentences import one_line
 
 _DOUBTS = {
     "close_call": "it is a close call",
@@ -8,16 +9,25 @@ _DOUBTS = {
     "check_failed": "a check failed",
     "budget_spent": "the call budget is spent",
 }
+_MOST_LISTED = 12
+_QUOTED_FOR = {"chosen": "entailed", "open": "entailed", "ruled_out": "contradicted"}
 
 
 def headline(result: Result) -> str:
     """The status first. A guess is never worded as the answer."""
-    if result.status == "error":
-        return f"Error: {result.error}"
-    if result.status == "answered":
-        return f"Answer: {_answer(result)}"
-    doubt = f"Unsure: {_DOUBTS[result.unsure_reason]}." if result.unsure_reason else "No candidate survives."
-    return f"{doubt} Best guess: {_answer(result)}" if result.answer else doubt
+    guesses = result.status in ("unsure", "none_survives") and result.answer
+    return f"{_status(result)} Best guess: {_answer(result)}" if guesses else _status(result)
+
+
+def reply(result: Result) -> str:
+    """For a chat or an agent. It leaves the guess out, because whoever passes it on may drop the doubt."""
+    likeliest = sorted(result.candidates, key=lambda candidate: -candidate.probability)[:_MOST_LISTED]
+    lines = [_listed(candidate) for candidate in result.candidates if candidate in likeliest]
+    if more := len(result.candidates) - len(likeliest):
+        lines.append(f"- and {more} more")
+    notes = [f"{confidence(result)}."] if result.status == "answered" and result.confidence is not None else []
+    notes += [one_line(warning) for warning in result.warnings if warning != result.error]
+    return "\n\n".join(filter(None, [one_line(_status(result)), "\n".join(lines), " ".join(notes)]))
 
 
 def confidence(result: Result) -> str:
@@ -27,7 +37,8 @@ def confidence(result: Result) -> str:
 
 
 def outcome(candidate: Candidate) -> str:
-    return f"ruled out: {candidate.reason}" if candidate.outcome == "ruled_out" else candidate.outcome
+    """Only a reviewer's veto rules a candidate out without a reason."""
+    return f"ruled out: {candidate.reason or 'vetoed'}" if candidate.outcome == "ruled_out" else candidate.outcome
 
 
 def place(evidence: Evidence) -> str:
@@ -37,6 +48,20 @@ def place(evidence: Evidence) -> str:
 def percent(probability: float) -> str:
     """Never rounded to certainty."""
     return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else f"{probability:.0%}"
+
+
+def _status(result: Result) -> str:
+    if result.status == "error":
+        return f"Error: {result.error}"
+    if result.status == "answered":
+        return f"Answer: {_answer(result)}"
+    return f"Unsure: {_DOUBTS[result.unsure_reason]}." if result.unsure_reason else "No candidate survives."
+
+
+def _listed(candidate: Candidate) -> str:
+    premises = [premise for premise in candidate.premises if premise.verdict == _QUOTED_FOR[candidate.outcome]]
+    quotes = [f" “{evidence.quote}” ({place(evidence)})" for premise in premises for evidence in premise.evidence]
+    return one_line(f"- {candidate.label}. {candidate.text} ({outcome(candidate)}){''.join(quotes[:1])}")
 
 
 def _answer(result: Result) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ruleout.graphs.wiring import Builder, add_nodes, new_graph, unless_failed
+from ruleout.graphs.wiring import Builder, add_answer, add_nodes, new_graph, unless_failed
 from ruleout.nodes.answer import answer_as_chosen
 from ruleout.nodes.baselines import choose, extract, reason, retrieve
 from ruleout.nodes.state import Tools
@@ -11,7 +11,8 @@ from ruleout.nodes.state import Tools
 def build_choice(tools: Tools) -> Builder:
     """`rag`; and `direct`, whose library has no retrievers and so yields only the question's own context."""
     graph = new_graph(tools)
-    add_nodes(graph, tools, retrieve=retrieve, choose=choose, answer=answer_as_chosen)
+    add_nodes(graph, tools, retrieve=retrieve, choose=choose)
+    add_answer(graph, tools, answer_as_chosen)
     graph.add_edge("read", "retrieve")
     unless_failed(graph, "retrieve", "choose")
     graph.add_edge("choose", "answer")
@@ -25,7 +26,8 @@ def build_direct(tools: Tools) -> Builder:
 def build_chain(tools: Tools) -> Builder:
     """`cot` and `self-consistency`."""
     graph = new_graph(tools)
-    add_nodes(graph, tools, retrieve=retrieve, reason=reason, extract=extract, answer=answer_as_chosen)
+    add_nodes(graph, tools, retrieve=retrieve, reason=reason, extract=extract)
+    add_answer(graph, tools, answer_as_chosen)
     graph.add_edge("read", "retrieve")
     unless_failed(graph, "retrieve", "reason")
     unless_failed(graph, "reason", "extract")

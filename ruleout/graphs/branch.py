@@ -1,32 +1,42 @@
 """The subgraph that checks one candidate, and how a run fans out into it."""
 
 from collections.abc import Sequence
-from typing import Any
 
+from langchain_core.runnables import RunnableLambda
 from langgraph.graph import START, StateGraph
-from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Send
 
 from ruleout.graphs.wiring import Builder, add_nodes
 from ruleout.nodes.check import entail, gather, infer
+from ruleout.nodes.events import announce_check
+from ruleout.nodes.messages import on_evidence_alone
 from ruleout.nodes.state import Branch, BranchReport, Candidate, State, Tools, calls_left
 
 
-def branch_graph(tools: Tools) -> CompiledStateGraph[Any, Any, Any, Any]:
-    graph: Builder = StateGraph(Branch, output_schema=BranchReport)
-    add_nodes(graph, tools, infer=infer, gather=gather, entail=entail)
-    graph.add_edge(START, "infer")
-    graph.add_edge("infer", "gather")
-    graph.add_edge("gather", "entail")
-    return graph.compile(name="check")
+def add_branch(graph: Builder, tools: Tools, node: str = "check") -> None:
+    branch: Builder = StateGraph(Branch, output_schema=BranchReport)
+    add_nodes(branch, tools, infer=infer, gather=gather, entail=on_evidence_alone(entail))
+    branch.add_edge(START, "infer")
+    branch.add_edge("infer", "gather")
+    branch.add_edge("gather", "entail")
+
+    # Events from inside a subgraph reach only callers who pass `subgraphs=True`.
+    def announce(report: BranchReport) -> BranchReport:
+        announce_check(report, tools.reasoner.calibration)
+        return report
+
+    async def announce_in_loop(report: BranchReport) -> BranchReport:
+        return announce(report)
+
+    graph.add_node(node, branch.compile(name=node) | RunnableLambda(announce, announce_in_loop))
 
 
-def branches(state: State, candidates: Sequence[Candidate], wide: bool = False) -> list[Send]:
+def branches(state: State, candidates: Sequence[Candidate], wide: bool = False, node: str = "check") -> list[Send]:
     """The calls that are left are shared out in advance, so parallel branches cannot overspend."""
     each, spare = divmod(calls_left(state), len(candidates) or 1)
     return [
         Send(
-            "check",
+            node,
             Branch(
                 problem=state["problem"],
                 negated=state["negated"],

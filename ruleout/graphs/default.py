@@ -4,17 +4,21 @@ from typing import Literal
 
 from langgraph.types import Send
 
-from ruleout.graphs.branch import branch_graph, branches
-from ruleout.graphs.wiring import Builder, Run, add_nodes, by_kind, new_graph, unless_failed
+from ruleout.graphs.branch import add_branch, branches
+from ruleout.graphs.review import add_reviewed_answer
+from ruleout.graphs.wiring import Builder, Run, add_answer, add_nodes, by_kind, new_graph, unless_failed
 from ruleout.nodes.answer import answer
 from ruleout.nodes.backtrack import backtrack, can_afford, revive, run_off, way_back
+from ruleout.nodes.messages import on_evidence_alone
 from ruleout.nodes.order import confirm, link, rank
 from ruleout.nodes.plan import plan_with_logic
 from ruleout.nodes.prune import prune
 from ruleout.nodes.state import Candidate, Move, Tools, has_sources
 from ruleout.nodes.survey import stand_alone, survey
 
-_STEPS_FOR_A_ROUND = 7  # Five, the answer, and one to spare: inside a pipe, LangGraph allows 25 in all.
+_MOST_STEPS = 24  # Inside a pipe or a batch, LangGraph allows 25.
+_STEPS_FOR_A_ROUND = 5
+_STEPS_FOR_A_REVIEW = 4
 
 
 def build(tools: Tools) -> Builder:
@@ -26,20 +30,25 @@ def build(tools: Tools) -> Builder:
 
     def settled_or_not(state: Run) -> Literal["settled", "in doubt"]:
         back = way_back(state, tools)
-        goes_back = back and can_afford(state, back[0]) and state["remaining_steps"] >= _STEPS_FOR_A_ROUND
+        goes_back = back and can_afford(state, back[0]) and _has_steps_for_a_round(state, tools)
         return "in doubt" if goes_back else "settled"
 
     graph = new_graph(tools)
     add_nodes(graph, tools, plan=plan_with_logic, survey=survey)
-    graph.add_node("check", branch_graph(tools))
+    add_branch(graph, tools)
     add_nodes(graph, tools, prune=prune, backtrack=backtrack, revive=revive, run_off=run_off)
-    add_nodes(graph, tools, link=link, rank=rank, confirm=confirm, answer=answer)
+    add_nodes(graph, tools, link=link, rank=rank, confirm=on_evidence_alone(confirm))
+    if tools.review:
+        add_reviewed_answer(graph, tools)
+    else:
+        add_answer(graph, tools, answer)
+    finish = "review" if tools.review else "answer"
 
     graph.add_conditional_edges("read", by_kind, {"choose": "plan", "order": "link"})
-    unless_failed(graph, "plan", "survey")
+    unless_failed(graph, "plan", "survey", finish)
     graph.add_conditional_edges("survey", check_candidates, ["check", "prune"])
     graph.add_edge("check", "prune")
-    graph.add_conditional_edges("prune", settled_or_not, {"settled": "answer", "in doubt": "backtrack"})
+    graph.add_conditional_edges("prune", settled_or_not, {"settled": finish, "in doubt": "backtrack"})
     graph.add_conditional_edges(
         "backtrack",
         _last_move,
@@ -48,10 +57,17 @@ def build(tools: Tools) -> Builder:
     graph.add_conditional_edges("revive", check_revived, ["check"])
     graph.add_edge("run_off", "prune")
 
-    unless_failed(graph, "link", "rank")
-    graph.add_conditional_edges("rank", _with_evidence, {"evidence": "confirm", "none": "answer"})
-    graph.add_edge("confirm", "answer")
+    unless_failed(graph, "link", "rank", finish)
+    graph.add_conditional_edges("rank", _with_evidence, {"evidence": "confirm", "none": finish})
+    graph.add_edge("confirm", finish)
     return graph
+
+
+def _has_steps_for_a_round(state: Run, tools: Tools) -> bool:
+    """A long run ends at the same point however it was called, unless the caller's own limit is lower."""
+    needed = _STEPS_FOR_A_ROUND + (_STEPS_FOR_A_REVIEW if tools.review else 0) + 1
+    taken = _STEPS_FOR_A_ROUND * state["round"]
+    return taken + needed <= _MOST_STEPS and state["remaining_steps"] > needed
 
 
 def _with_evidence(state: Run) -> Literal["evidence", "none"]:

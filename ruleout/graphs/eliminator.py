@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from langchain_core.retrievers import RetrieverLike
-from langgraph.graph import END
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
+from ruleout.errors import InputError
 from ruleout.graphs import baselines, default, iep
 from ruleout.graphs.wiring import Builder
 from ruleout.models.choice import Model, reasoner_for
@@ -18,6 +18,16 @@ from ruleout.retrieval.retriever import DocumentRetriever
 from ruleout.settings import Settings, Strategy
 
 Graph = CompiledStateGraph[Any, Any, Any, Any]
+
+
+class _DrawnLocally(CompiledStateGraph[Any, Any, Any, Any]):
+    """To display a graph in a notebook, LangGraph would send it to mermaid.ink."""
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        from ruleout.views.drawing import graph_bundle
+
+        return graph_bundle(self)
+
 
 _BUILDERS: dict[Strategy, Callable[[Tools], Builder]] = {
     "ruleout": default.build,
@@ -32,6 +42,9 @@ _BUILDERS: dict[Strategy, Callable[[Tools], Builder]] = {
 
 def make_tools(model: Model | None = None, retriever: RetrieverLike | None = None, **keywords: Any) -> Tools:
     settings = Settings.parse(**keywords)
+    if retriever is not None and not hasattr(retriever, "invoke"):
+        given = type(retriever).__name__
+        raise InputError(f"retriever must be a LangChain retriever, not a {given}; a vector store has as_retriever().")
     reasoner = reasoner_for(model, settings)
     retrievers: list[RetrieverLike] = [DocumentRetriever.from_paths(settings.docs)] if settings.docs else []
     retrievers += [] if retriever is None else [retriever]
@@ -48,7 +61,7 @@ def _web(settings: Settings) -> RetrieverLike | None:
 
 
 def compile_graph(tools: Tools, checkpointer: Checkpointer = None) -> Graph:
-    builder = _BUILDERS[tools.settings.strategy](tools)
-    builder.add_edge("answer", END)
+    graph = _BUILDERS[tools.settings.strategy](tools).compile(checkpointer, name="ruleout")
+    graph.__class__ = _DrawnLocally  # Copies, such as those of `with_config`, keep their class.
     # Without this, a sync call runs only as many branches at once as a default thread pool has threads.
-    return builder.compile(checkpointer, name="ruleout").with_config(max_concurrency=256)
+    return graph.with_config(max_concurrency=256)

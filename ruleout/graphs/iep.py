@@ -5,8 +5,8 @@ from typing import Literal
 
 from langgraph.types import Send
 
-from ruleout.graphs.branch import branch_graph, branches
-from ruleout.graphs.wiring import Builder, Run, add_nodes, by_kind, new_graph, unless_failed
+from ruleout.graphs.branch import add_branch, branches
+from ruleout.graphs.wiring import Builder, Run, add_answer, add_nodes, by_kind, new_graph, unless_failed
 from ruleout.models.paper import PaperReasoner
 from ruleout.nodes.answer import answer_as_chosen
 from ruleout.nodes.baselines import retrieve
@@ -20,8 +20,9 @@ def build(tools: Tools) -> Builder:
     tools = replace(tools, reasoner=PaperReasoner(tools.reasoner, step_by_step=tools.settings.strategy == "iep-cot"))
     graph = new_graph(tools)
     add_nodes(graph, tools, retrieve=retrieve, plan=plan)
-    graph.add_node("check", branch_graph(tools))
-    add_nodes(graph, tools, link=link, eliminate=eliminate, conclude=conclude, answer=answer_as_chosen)
+    add_branch(graph, tools)
+    add_nodes(graph, tools, link=link, eliminate=eliminate, conclude=conclude)
+    add_answer(graph, tools, answer_as_chosen)
 
     graph.add_conditional_edges("read", by_kind, {"choose": "retrieve", "order": "link"})
     unless_failed(graph, "retrieve", "plan")

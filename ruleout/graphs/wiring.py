@@ -1,48 +1,22 @@
-"""What every strategy's graph is built from: its input and output, and nodes that count their calls."""
+"""What every strategy's graph is built from: its first and last node, and nodes that count their calls."""
 
-import asyncio
-import threading
-from collections.abc import Awaitable, Callable, Coroutine
-from functools import cache
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal
 
 from langchain_core.runnables import RunnableLambda
-from langgraph.channels import EphemeralValue, LastValue
-from langgraph.graph import START, StateGraph
+from langgraph.graph import END, START, StateGraph
 from langgraph.managed import RemainingSteps
 from langgraph.types import Overwrite
 
+from ruleout.graphs.background import wait_for
+from ruleout.graphs.schemas import Input, Output
 from ruleout.models.meter import Meter, current_meter
+from ruleout.nodes.events import announce_changes
+from ruleout.nodes.messages import reply
 from ruleout.nodes.read import read
-from ruleout.nodes.state import State, Tools, Update, calls_left, failures
+from ruleout.nodes.state import Node, State, Tools, Update, calls_left, failures
 from ruleout.result import Result
 
 Builder = StateGraph[Any, Any, Any, Any]
-Node = Callable[[Any, Tools], Awaitable[Update]]
-
-
-class _StoredResult(LastValue[Any]):
-    """Plain JSON in a checkpoint, where a class would need an allow-list, and a Result to whoever reads it."""
-
-    def get(self) -> Result | None:
-        stored = super().get()
-        return stored and Result.model_validate(stored)
-
-
-class Input(TypedDict):
-    """Ephemeral, or a thread's second question would inherit the first one's options."""
-
-    question: Annotated[str, EphemeralValue]
-    options: NotRequired[Annotated[list[str], EphemeralValue]]
-    context: NotRequired[Annotated[str, EphemeralValue]]
-    kind: NotRequired[Annotated[str, EphemeralValue]]
-    id: NotRequired[Annotated[str, EphemeralValue]]
-    answer: NotRequired[Annotated[str | list[str], EphemeralValue]]
-    extra: NotRequired[Annotated[dict[str, Any], EphemeralValue]]
-
-
-class Output(TypedDict):
-    result: Annotated[Result, _StoredResult]
 
 
 class Run(State):
@@ -62,13 +36,26 @@ def add_nodes(graph: Builder, tools: Tools, **nodes: Node) -> None:
         graph.add_node(name, _runnable(name, node, tools))
 
 
-def unless_failed(graph: Builder, source: str, target: str) -> None:
+def add_answer(graph: Builder, tools: Tools, answer: Node) -> None:
+    """The last node. Where there is a conversation, it also replies."""
+
+    async def answer_and_reply(state: State, tools: Tools) -> Update:
+        update = await answer(state, tools)
+        if state["replying_to"] is None:
+            return update
+        return update | reply(Result.model_validate(update["result"]), state["replying_to"])
+
+    add_nodes(graph, tools, answer=answer_and_reply)
+    graph.add_edge("answer", END)
+
+
+def unless_failed(graph: Builder, source: str, target: str, otherwise: str = "answer") -> None:
     """An edge that a failed call leaves for the answer."""
 
     def route(state: Run) -> Literal["ok", "failed"]:
         return "failed" if failures(state) else "ok"
 
-    graph.add_conditional_edges(source, route, {"ok": target, "failed": "answer"})
+    graph.add_conditional_edges(source, route, {"ok": target, "failed": otherwise})
 
 
 def by_kind(state: Run) -> Literal["choose", "order"]:
@@ -76,8 +63,10 @@ def by_kind(state: Run) -> Literal["choose", "order"]:
 
 
 def _runnable(name: str, node: Node, tools: Tools) -> RunnableLambda[Any, Update]:
+    starts_afresh = name == "read"
+
     async def run(state: Any) -> Update:
-        meter = Meter(allowance=calls_left(state) if "budget" in state else 0)
+        meter = Meter(allowance=0 if starts_afresh else calls_left(state))
         token = current_meter.set(meter)
         try:
             update = await node(state, tools)
@@ -91,22 +80,10 @@ def _runnable(name: str, node: Node, tools: Tools) -> RunnableLambda[Any, Update
             "output_tokens": meter.output_tokens,
             **update.pop("step"),
         }
-        return {**update, "steps": Overwrite([step]) if name == "read" else [step]}
+        if starts_afresh:
+            return {**update, "steps": Overwrite([step])}
+        if "candidate" not in state:  # A branch sees no standings, and changes none.
+            announce_changes(state["candidates"], update.get("candidates", {}), step["round"])
+        return {**update, "steps": [step]}
 
-    return RunnableLambda(lambda state: _wait_for(run(state)), afunc=run, name=name)
-
-
-@cache
-def _background_loop() -> asyncio.AbstractEventLoop:
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="ruleout-loop", daemon=True).start()
-    return loop
-
-
-def _wait_for(work: Coroutine[Any, Any, Update]) -> Update:
-    """Lets a sync caller run an async node, even from inside a running loop such as a notebook's."""
-    future = asyncio.run_coroutine_threadsafe(work, _background_loop())
-    try:
-        return future.result()
-    finally:
-        future.cancel()
+    return RunnableLambda(lambda state: wait_for(run(state)), afunc=run, name=name)

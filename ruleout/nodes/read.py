@@ -5,22 +5,22 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
+from langchain_core.documents import Document
+from langchain_core.messages import AnyMessage
 from langgraph.types import Overwrite
 
+from ruleout.errors import InputError
+from ruleout.nodes.messages import asked_in, digests, earlier_turns, inside_a_parent_graph, left_over
 from ruleout.nodes.state import Record, Tools, Update, counted
 from ruleout.question import Question
 from ruleout.records import Problem
 
 
 async def read(given: Mapping[str, Any], tools: Tools) -> Update:
-    question = Question.parse(given)
-    problem = Problem(
-        question=question.question,
-        options=question.options,
-        context=question.context,
-        kind=question.kind,
-        examples=tools.examples.shown_for(question),
-    )
+    fields = {name: value for name, value in given.items() if name != "messages" and value is not None}
+    question, conversation = await asyncio.to_thread(_asked, fields, given.get("messages"), tools)
+    problem = problem_of(question, tools)
+    problem["examples"] += conversation
     await asyncio.to_thread(tools.prepare)
     tools.reasoner.check_readable(problem)
     record = Record(
@@ -43,7 +43,48 @@ async def read(given: Mapping[str, Any], tools: Tools) -> Update:
         "replies": [],
         "chosen": [],
         "fallback": False,
+        "review": None,
+        "replying_to": digests(fields) if "messages" in given else None,
         "result": None,
         "candidates": Overwrite({}),
         "step": {"summary": summary},
     }
+
+
+def question_of(fields: Mapping[str, Any], tools: Tools) -> Question:
+    question = Question.parse({**fields, "options": fields.get("options") or tools.options})
+    if tools.options and question.options != tools.options:
+        raise InputError("The options were fixed when the graph was created, so a question cannot bring others.")
+    return question
+
+
+def problem_of(question: Question, tools: Tools) -> Problem:
+    return Problem(
+        question=question.question,
+        options=question.options,
+        context=question.context,
+        kind=question.kind,
+        examples=tools.examples.shown_for(question),
+    )
+
+
+def _asked(given: Mapping[str, Any], messages: list[AnyMessage] | None, tools: Tools) -> tuple[Question, str]:
+    """The question, and if a message asked it, the turns that led up to it."""
+    stale = left_over(messages, given) if messages and inside_a_parent_graph() else set()
+    fields = {name: value for name, value in given.items() if name not in stale}
+    if isinstance(parts := fields.get("context"), list | tuple):
+        fields["context"] = "\n\n".join(
+            part.page_content if isinstance(part, Document) else str(part) for part in parts
+        )
+    conversation = ""
+    if not fields.get("question") and messages is not None:
+        fields = asked_in(messages, {"options": tools.options, **fields})
+        conversation = earlier_turns(messages, tools.reasoner.evidence_words // 3)
+    fields.setdefault("question", "")
+    try:
+        return question_of(fields, tools), conversation
+    except InputError:
+        # In many a parent's state, `answer` is the last turn's output and no key at all.
+        if not inside_a_parent_graph() or fields.pop("answer", None) is None:
+            raise
+        return question_of(fields, tools), conversation

@@ -1,12 +1,14 @@
 """The state of a run. All of it is plain JSON; clients and keys are bound to the nodes instead."""
 
 import operator
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from ruleout.errors import BudgetError, CallError
+from ruleout.errors import BudgetError, CallError, InputError
 from ruleout.models.reasoner import Reasoner
 from ruleout.nodes.examples import Examples
+from ruleout.question import Question
 from ruleout.records import Judgement, Passage, Problem, Quote
 from ruleout.retrieval.library import Library
 from ruleout.settings import Settings
@@ -23,11 +25,23 @@ class Tools:
     library: Library
     settings: Settings
     examples: Examples
+    options: Sequence[str] = ()
+    """Those of every question, if they are fixed."""
+    review: bool = False
+
+    def for_app(self, options: Sequence[str] | None, review: bool) -> "Tools":
+        if review and self.settings.strategy != "ruleout":
+            raise InputError(f"review=True needs the strategy ruleout, not {self.settings.strategy}.")
+        fixed = Question.parse({"question": "Which?", "options": options}).options
+        return replace(self, options=fixed, review=review)
 
     def prepare(self) -> None:
         """The documents come first: they are the cheaper to find fault with."""
         self.library.prepare()
         self.reasoner.prepare()
+
+
+Node = Callable[[Any, Tools], Awaitable[Update]]
 
 
 class Failure(TypedDict):
@@ -81,6 +95,14 @@ class RunOff(TypedDict):
     log_odds: float
 
 
+class Review(TypedDict):
+    """The labels of the candidates that a person has changed."""
+
+    vetoed: list[str]
+    revived: list[str]
+    added: list[str]
+
+
 class Record(TypedDict):
     """What the result repeats, and no model sees."""
 
@@ -128,6 +150,9 @@ class State(BranchReport):
     replies: list[str]
     chosen: list[str]
     fallback: bool
+    review: Review | None
+    replying_to: dict[str, str] | None
+    """In a conversation, a digest of each other input, by which a later turn knows those that are left over."""
 
 
 def new_candidate(label: str, text: str, proposed: float = 1.0) -> Candidate:

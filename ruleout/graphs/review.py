@@ -1,0 +1,36 @@
+"""With `review=True`: wait for a person, and weigh their changes before answering."""
+
+from typing import Literal
+
+from langgraph.types import Send
+
+from ruleout.graphs.branch import add_branch, branches
+from ruleout.graphs.wiring import Builder, Run, add_answer, add_nodes
+from ruleout.nodes.messages import on_evidence_alone
+from ruleout.nodes.review import answer_as_reviewed, reconsider, reorder, review, settle, to_check_again
+from ruleout.nodes.state import Tools
+
+
+def add_reviewed_answer(graph: Builder, tools: Tools) -> None:
+    add_nodes(graph, tools, review=review, reconsider=reconsider)
+    add_branch(graph, tools, "recheck")
+    add_nodes(graph, tools, settle=settle, reorder=on_evidence_alone(reorder))
+    add_answer(graph, tools, answer_as_reviewed)
+
+    graph.add_conditional_edges(
+        "review", _approved_or_not, {"approved": "answer", "changed": "reconsider", "order changed": "reorder"}
+    )
+    graph.add_conditional_edges("reconsider", _check_again, ["recheck", "settle"])
+    graph.add_edge("recheck", "settle")
+    graph.add_edge("settle", "answer")
+    graph.add_edge("reorder", "answer")
+
+
+def _approved_or_not(state: Run) -> Literal["approved", "changed", "order changed"]:
+    if state["review"] is None:
+        return "approved"
+    return "order changed" if state["problem"]["kind"] == "order" else "changed"
+
+
+def _check_again(state: Run) -> list[Send] | Literal["settle"]:
+    return branches(state, to_check_again(state), wide=True, node="recheck") or "settle"

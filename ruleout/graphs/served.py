@@ -1,0 +1,7 @@
+"""The graph that langgraph.json serves. It has no checkpointer, because the server brings its own."""
+
+import os
+
+from ruleout.graphs.eliminator import compile_graph, make_tools
+
+graph = compile_graph(make_tools(os.getenv("RULEOUT_MODEL") or None, docs=os.getenv("RULEOUT_DOCS") or None))

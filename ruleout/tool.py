@@ -1,0 +1,80 @@
+"""The graph as a tool for an agent."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+from langchain_core.retrievers import RetrieverLike
+from langchain_core.tools import BaseTool, StructuredTool, ToolException
+from pydantic import BaseModel, Field
+
+from ruleout import wording
+from ruleout.errors import InputError
+from ruleout.graphs.eliminator import compile_graph, make_tools
+from ruleout.models.choice import Model
+from ruleout.nodes.read import problem_of, question_of
+from ruleout.question import Kind
+from ruleout.result import Result
+
+_DESCRIPTION = (
+    "Answers a question by checking each possible answer and ruling out those that fail, and gives the reasons. "
+    'The reply begins with its status. Only one that begins with "Answer:" is an answer; '
+    "otherwise say that the question could not be settled, and do not pick one of the candidates yourself."
+)
+
+
+class _FixedChoice(BaseModel):
+    question: str = Field(description="The whole question, understandable without the conversation.")
+    context: str = Field("", description="Source text to use as evidence, word for word. Never your own beliefs.")
+
+
+class _FreeChoice(_FixedChoice):
+    options: list[str] | None = Field(None, description="The possible answers, without labels. Omit if there are none.")
+    kind: Kind = Field("one", description="one: a single answer; all: all that apply; order: the options in order.")
+
+
+def create_elimination_tool(
+    model: Model | None = None,
+    retriever: RetrieverLike | None = None,
+    *,
+    name: str = "rule_out",
+    description: str | None = None,
+    options: Sequence[str] | None = None,
+    review: bool = False,
+    **settings: Any,
+) -> BaseTool:
+    """A tool whose text leads with the status, and whose artifact is the whole Result."""
+    tools = make_tools(model, retriever, **settings).for_app(options, review)
+    graph = compile_graph(tools)
+
+    def checked(fields: dict[str, Any]) -> dict[str, Any]:
+        """The agent is told of a fault in its question, which it can mend. One in the set-up is raised."""
+        tools.prepare()
+        try:
+            tools.reasoner.check_readable(problem_of(question_of(fields, tools), tools))
+        except InputError as error:
+            raise ToolException(f"Error: {error}") from None
+        return fields
+
+    def run(**fields: Any) -> tuple[str, Result]:
+        return _told(graph.invoke(checked(fields)))
+
+    async def arun(**fields: Any) -> tuple[str, Result]:
+        return _told(await graph.ainvoke(await asyncio.to_thread(checked, fields)))
+
+    fixed = f" The possible answers are: {'; '.join(tools.options)}." if tools.options else ""
+    return StructuredTool.from_function(
+        run,
+        arun,
+        name=name,
+        description=description or _DESCRIPTION + fixed,
+        args_schema=_FixedChoice if tools.options else _FreeChoice,
+        response_format="content_and_artifact",
+        handle_tool_error=True,
+    )
+
+
+def _told(output: dict[str, Any]) -> tuple[str, Result]:
+    if output.get("result") is None:
+        raise InputError("A tool with review=True must be called by an agent that has a checkpointer.")
+    return wording.reply(output["result"]), output["result"]

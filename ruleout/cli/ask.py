@@ -9,6 +9,7 @@ from rich.console import Console
 
 from ruleout.api import solve
 from ruleout.cli.main import complain
+from ruleout.views.live import live_events
 from ruleout.views.saving import check_page_path, save, settings_files
 from ruleout.views.terminal import print_result
 
@@ -16,7 +17,8 @@ from ruleout.views.terminal import print_result
 def run(json: bool, html: Path | None, **keywords: Any) -> int:
     if html:
         check_page_path(html, settings_files(keywords))
-    result = solve(**keywords)
+    with live_events() as on_event:
+        result = solve(**keywords, on_event=on_event)
     for warning in result.warnings:
         complain(warning)
     # Neither a closed pipe nor a full disk may cost the other copy of the result.

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from ruleout.batch.summary import Summary
+from ruleout.progress import track
 from ruleout.result import Result
 from ruleout.views.attention import FINDINGS, finding_of
 from ruleout.views.page import asset, render, result_view
@@ -45,7 +46,7 @@ def batch_page(results: Iterable[Result], title: str) -> str:
         made_by[f"{result.strategy} on {result.model}"] = None
         return result
 
-    summary = Summary.of(map(listed, results))
+    summary = Summary.of(map(listed, track(results, "page")))
     rows.sort()
     script = asset("batch.js")
     return render(

@@ -41,16 +41,19 @@ class Outline:
 
     def hops_through(self, visited: Iterable[str]) -> frozenset[Hop]:
         """The edges that a run took, from the nodes that its steps name."""
-        nodes = {short_name(node): node for node in self.drawable.nodes}
-        path = [nodes[name] for name in visited if name in nodes]
-        edges = {(edge.source, edge.target) for edge in self.drawable.edges}
-        return frozenset(edges.intersection(pairwise([START, *path, END])))
+        onward = {(edge.source, short_name(edge.target)): edge.target for edge in self.drawable.edges}
+        path = [START]
+        for name in [*visited, short_name(END)]:
+            # The steps of a second branch lead nowhere from the end of the first, and are passed over.
+            if (path[-1], name) in onward:
+                path.append(onward[path[-1], name])
+        return frozenset(pairwise(path))
 
 
 @cache
-def strategy_outline(strategy: str) -> Outline:
+def strategy_outline(strategy: str, review: bool = False) -> Outline:
     """Models load on a graph's first run, so this loads none."""
-    return Outline.of(compile_graph(make_tools(strategy=strategy)))
+    return Outline.of(compile_graph(make_tools(strategy=strategy).for_app(None, review)))
 
 
 def short_name(node: str) -> str:

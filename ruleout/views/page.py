@@ -82,9 +82,11 @@ def _grouped_steps(result: Result) -> list[Step | dict[str, list[Step]]]:
 def _path_drawing(result: Result) -> Markup | None:
     if not result.steps or result.strategy not in get_args(Strategy):
         return None
-    return _drawing(result.strategy, strategy_outline(result.strategy).hops_through(step.node for step in result.steps))
+    visited = [step.node for step in result.steps]
+    review = result.strategy == "ruleout" and "review" in visited
+    return _drawing(result.strategy, review, strategy_outline(result.strategy, review).hops_through(visited))
 
 
 @lru_cache(maxsize=256)
-def _drawing(strategy: str, taken: frozenset[Hop]) -> Markup:
-    return Markup(svg(strategy_outline(strategy), taken))
+def _drawing(strategy: str, review: bool, taken: frozenset[Hop]) -> Markup:
+    return Markup(svg(strategy_outline(strategy, review), taken))

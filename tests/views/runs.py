@@ -2,9 +2,11 @@
 
 from langchain_core.documents import Document
 from langchain_core.runnables import RunnableLambda
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
 from scripted import CONTRADICTED, ENTAILED, UNKNOWN, Scripted, Shelf
 
-from ruleout import solve
+from ruleout import create_eliminator, solve
 from ruleout.errors import CallError
 
 QUESTION, CITIES = "Where is the depot?", ["Oslo", "Lima", "Pune"]
@@ -30,6 +32,15 @@ def revived():
 
     model = Scripted({"Oslo": 2000, "Lima": 1, "Pune": 0.2}, verdict)
     return solve(QUESTION, CITIES, model=model, retriever=Shelf(texts=["The depot moved to Lima."]))
+
+
+def reviewed():
+    """A person vetoes the winner and adds a candidate."""
+    model = Scripted({"Oslo": 20, "Riga": 9}, {"Oslo": ENTAILED, "Riga": ENTAILED})
+    graph = create_eliminator(model, Shelf(), review=True, checkpointer=InMemorySaver())
+    thread = {"configurable": {"thread_id": "1"}}
+    graph.invoke({"question": QUESTION, "options": CITIES}, thread)
+    return graph.invoke(Command(resume={"veto": ["A"], "add": ["Riga"]}), thread)["result"]
 
 
 def several_hold(**keywords):

@@ -33,7 +33,7 @@ def test_every_node_and_route_of_the_compiled_graph_is_drawn(cli, tmp_path, stra
 def test_branches_are_parallel_and_ways_back_are_labelled(cli, tmp_path):
     cli("graph", "--out", tmp_path / "graph.mmd")
     mermaid = (tmp_path / "graph.mmd").read_text()
-    words = words_in(graph_bundle(create_eliminator(Scripted()))["image/svg+xml"])
+    words = words_in(create_eliminator(Scripted())._repr_mimebundle_()["image/svg+xml"])
 
     assert "<p>" not in mermaid
     assert 'subgraph check ["check: each candidate, in parallel"]' in mermaid

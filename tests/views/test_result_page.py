@@ -106,6 +106,15 @@ def test_the_graph_shows_the_path_taken(visit):
     expect(page.locator(".branch").first).to_be_visible()
 
 
+def test_a_reviewed_run_shows_the_review_on_its_path(visit):
+    page = visit(result_page(runs.reviewed()))
+
+    taken = texts(page.locator(".node.taken"))
+    assert {"review", "reconsider", "settle", "end"} <= set(taken)
+    assert taken.count("entail") == 6
+    assert "approved" not in texts(page.locator(".edge.taken"))
+
+
 def test_an_order_shows_its_rivals_and_their_broken_links(visit):
     page = visit(result_page(runs.order()))
 

@@ -1,0 +1,39 @@
+"""Regenerates the README's two pictures: `python docs/make_pictures.py`. Needs Chromium, and runs the default model."""
+
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import sync_playwright
+
+from ruleout.cli.main import main
+
+DOCS = Path(__file__).resolve().parent
+QUESTION = "How much leave do contractors get each year?"
+OPTIONS = ["25 paid days", "10 unpaid days", "16 weeks"]
+WIDTH = 1060
+
+
+def run(*arguments: object) -> None:
+    if status := main([str(argument) for argument in arguments]):
+        sys.exit(status)
+
+
+def photograph(page_file: Path, picture: Path, chromium: str) -> None:
+    """The page from its top to its last candidate."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": WIDTH, "height": 800}, device_scale_factor=1.5)
+        page.goto(page_file.as_uri())
+        height = page.locator(".lanes").evaluate("lanes => lanes.getBoundingClientRect().bottom") + 28
+        page.screenshot(path=picture, full_page=True, clip={"x": 0, "y": 0, "width": WIDTH, "height": height})
+
+
+if __name__ == "__main__":
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or sys.exit("Install Chromium first.")
+    run("graph", "--out", DOCS / "images" / "graph.png")
+    with TemporaryDirectory() as folder:
+        page_file, handbook = Path(folder, "run.html"), DOCS.parent / "examples" / "handbook"
+        run("ask", QUESTION, *(f"--option={option}" for option in OPTIONS), "--docs", handbook, "--html", page_file)
+        photograph(page_file, DOCS / "images" / "run.png", chromium)

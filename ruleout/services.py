@@ -1,17 +1,18 @@
 """What calls to hosted models and to web search share: keys, one limit on calls in flight, and retries."""
 
-import asyncio
 import contextvars
 import os
 import random
 import re
+import threading
 import time
+from asyncio import sleep, wrap_future
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from email.utils import mktime_tz, parsedate_tz
-from functools import cache
-from itertools import count
-from typing import TypeVar
+from functools import cache, partial
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 from pydantic import HttpUrl, ValidationError
 
@@ -50,9 +51,31 @@ def without_keys(message: str, keys: Iterable[str]) -> str:
     return " ".join(message.split())[:240].rstrip(".")
 
 
-@cache
-def _pool(name: str, size: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(size, thread_name_prefix=f"ruleout-{name}")
+class _Pool:
+    """A ThreadPoolExecutor would hold a stopped program until its calls in flight had timed out."""
+
+    def __init__(self, name: str, size: int) -> None:
+        self._waiting: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
+        for _ in range(size):
+            threading.Thread(target=self._work, name=f"ruleout-{name}", daemon=True).start()
+
+    def start(self, call: Callable[[], T]) -> Future[T]:
+        future: Future[T] = Future()
+        self._waiting.put((future, partial(contextvars.copy_context().run, call)))
+        return future
+
+    def _work(self) -> None:
+        while True:
+            future, call = self._waiting.get()
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(call())
+                except BaseException as error:
+                    future.set_exception(error)
+
+
+_pool = cache(_Pool)
+_opening = threading.Lock()
 
 
 async def in_pool(call: Callable[[], T], size: int, name: str = "hosted") -> T:
@@ -60,12 +83,16 @@ async def in_pool(call: Callable[[], T], size: int, name: str = "hosted") -> T:
 
     An async client would be bound to the event loop that first used it. The context carries LangChain's config.
     """
-    return await asyncio.wrap_future(_pool(name, size).submit(contextvars.copy_context().run, call))
+    with _opening:
+        pool = _pool(name, size)
+    return await wrap_future(pool.start(call))
 
 
 async def retried(attempt: Callable[[], Awaitable[T]]) -> T:
     """The only layer that retries. It pauses outside the pool, so other calls go on."""
-    for made in count(1):
+    made = 0
+    while True:
+        made += 1
         try:
             return await attempt()
         except TransientError as error:
@@ -74,8 +101,7 @@ async def retried(attempt: Callable[[], Awaitable[T]]) -> T:
             if made >= (_ATTEMPTS_WHEN_LIMITED if isinstance(error, RateLimitError) else _ATTEMPTS):
                 raise CallError(f"{error} ({made} attempts)") from error
             pause = _FIRST_PAUSE * 2 ** (made - 1) if error.pause is None else error.pause
-            await asyncio.sleep(pause * random.uniform(1, 1.25))
-    raise AssertionError("unreachable")
+            await sleep(pause * random.uniform(1, 1.25))
 
 
 def pause_asked(headers: Mapping[str, str]) -> float | None:

@@ -42,28 +42,34 @@ async def run_rows(rows: Iterable[Row], tools: Tools, deliver: Callable[[Result]
     graph = compile_graph(tools)
     budget = tools.reasoner.budget if isinstance(tools.reasoner, Budgeted) else None
     running: dict[asyncio.Task[Result], Row] = {}
-    dearest = 0  # The most that one question has cost.
+    dearest = 0  # The most tokens that one question has taken.
+    unfinished = False
 
     def has_room() -> bool:
         # Many questions that share the last tokens would all be cut short, and the run would keep nothing.
-        affordable = not budget or 0 < dearest * (len(running) + 1) <= budget.limit - budget.spent
+        affordable = not budget or 0 < dearest * (len(running) + 2) <= budget.limit - budget.spent
         return not running or (affordable and len(running) < tools.settings.concurrency)
 
     async def collect() -> None:
-        nonlocal dearest
+        nonlocal dearest, unfinished
         finished, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
         for task in sorted(finished, key=lambda task: task.exception() is not None):
             result = task.result()
-            if budget and budget.exhausted and _had_a_failure(result):
-                raise ServiceError(f"The budget of {budget.limit:,} tokens is spent (--max-total-tokens).")
-            dearest = max(dearest, result.usage.input_tokens + result.usage.output_tokens)
             result.line = running.pop(task).line
-            deliver(result)
+            # Where a server reports no usage, the first question's charge stands in for it.
+            reported = result.usage.input_tokens + result.usage.output_tokens
+            dearest = max(dearest, reported) or (budget.spent if budget else 0)
+            if budget and budget.exhausted and _had_a_failure(result):
+                unfinished = True
+            else:
+                deliver(result)
 
     try:
         for row in rows:
             while not has_room():
                 await collect()
+            if unfinished:
+                break
             running[asyncio.create_task(_answer(row, graph, tools))] = row
         while running:
             await collect()
@@ -71,6 +77,8 @@ async def run_rows(rows: Iterable[Row], tools: Tools, deliver: Callable[[Result]
         for task in running:
             task.cancel()
         await asyncio.gather(*running, return_exceptions=True)
+    if budget and unfinished:
+        raise ServiceError(f"The budget of {budget.limit:,} tokens is spent (--max-total-tokens).")
 
 
 def _had_a_failure(result: Result) -> bool:

@@ -8,7 +8,7 @@ from langchain_core.callbacks import AsyncCallbackManagerForRetrieverRun, Callba
 from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 from pydantic import BaseModel, Field, ValidationError
-from tavily import TavilyClient, errors
+from tavily import TavilyClient, errors  # type: ignore[import-untyped, unused-ignore]
 
 from ruleout.errors import CallError, InputError, RateLimitError, ServiceError, TransientError
 from ruleout.sentences import one_line
@@ -100,6 +100,6 @@ def _raise_if_limited(response: requests.Response, **_: Any) -> None:
         raise RateLimitError("Tavily's rate limit was reached", pause_asked(response.headers))
 
 
-def _http_fault(response: requests.Response) -> CallError:
+def _http_fault(response: Any) -> CallError:
     message = f"Tavily answered HTTP {response.status_code}"
     return TransientError(message, pause_asked(response.headers)) if response.status_code >= 500 else CallError(message)

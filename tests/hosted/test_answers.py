@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import subprocess
 import sys
 from typing import get_args
@@ -161,6 +162,18 @@ def test_prompts_can_be_replaced(openai):
 def test_a_badly_named_model_is_refused(keywords, complaint):
     with pytest.raises(InputError, match=complaint):
         create_eliminator(**keywords)
+
+
+def test_no_deprecated_model_is_named_to_users(examples):
+    from langchain_google_genai.data._profiles import _PROFILES as GEMINI
+    from langchain_openai.data._profiles import _PROFILES as OPENAI
+
+    root = examples.parent
+    pages = [root / "README.md", *root.glob("docs/*.md"), *examples.glob("*.py")]
+    named = {name for page in pages for name in re.findall(r"\b(?:gpt|gemini)-[\w.-]*\w", page.read_text("utf-8"))}
+    deprecated = {name for name, profile in (OPENAI | GEMINI).items() if profile.get("status") == "deprecated"}
+
+    assert named and deprecated and not named & deprecated
 
 
 def test_a_hosted_model_downloads_nothing_and_loads_only_its_own_provider(openai, tavily, tmp_path):

@@ -38,30 +38,28 @@ class CutOffError(TransientError):
 
 def fault_of(error: Exception, provider: Provider, request: Request) -> RuleoutError:
     """Also notes on the provider any feature that it turned down, so that the next attempt does without."""
-    # Gemini's client keeps the response on the cause, and lets its HTTP library's errors through.
-    chain = [link for link in (error, error.__cause__) if link is not None]
-    classes = " ".join(kind.__name__ for link in chain for kind in type(link).__mro__)
+    classes = " ".join(kind.__name__ for cause in _causes(error) for kind in type(cause).__mro__)
     if "LengthFinishReasonError" in classes:
         return CutOffError()
     if "ContentFilterFinishReasonError" in classes or isinstance(error, exceptions.ModelRefusalError):
         return _refusal()
-    if isinstance(error, exceptions.ContextOverflowError):
+    status, whole = _status(error), _whole_text(error)
+    if isinstance(error, exceptions.ContextOverflowError) or "context_length_exceeded" in whole:
         return CallError("the prompt is longer than the model's window")
-    if "Timeout" in classes:
-        return TransientError("the model timed out")
     if re.search(r"ConnectError|ConnectionRefusedError", classes):
         return UnreachableError("the model's server could not be reached")
-    status = _status(chain)
-    if status in (None, 400, 403, 422, 500, 501) and request.logprobs and "logprobs" in str(error).lower():
+    if "Timeout" in classes:
+        return TransientError("the model timed out")
+    if status in (None, 400, 403, 422, 500, 501) and request.logprobs and "logprobs" in whole.lower():
         provider.gives_logprobs = False
         return TransientError("the model gives no log-probabilities", pause=0)
-    if status in (400, 422, 501) and request.schema and _ABOUT_SCHEMAS.search(str(error)):
+    if status in (400, 422, 501) and request.schema and _ABOUT_SCHEMAS.search(whole):
         provider.takes_schema = False
         return TransientError("the model has no structured output", pause=0)
     if status is None:
         # Anyone's model may raise anything, and its message may hold a key.
         return TransientError(f"the model failed with {type(error).__name__}")
-    return _http_fault(status, chain, provider)
+    return _http_fault(status, error, provider)
 
 
 def check_finish(reply: AIMessage) -> None:
@@ -82,17 +80,13 @@ def _refusal() -> CallError:
     return CallError("the model refused, or a safety filter blocked it")
 
 
-def _status(chain: list[BaseException]) -> int | None:
-    stated = [getattr(link, name, None) for link in chain for name in ("status_code", "code")]
-    implied = [status for kind, status in _STATUSES.items() if isinstance(chain[0], kind)]
-    return next((status for status in (*stated, *implied) if isinstance(status, int) and status >= 400), None)
-
-
-def _http_fault(status: int, chain: list[BaseException], provider: Provider) -> RuleoutError:
-    whole = str(chain[0])
+def _http_fault(status: int, error: Exception, provider: Provider) -> RuleoutError:
+    whole = _whole_text(error)
     if status == 401 or _WRONG_KEY.search(whole):
         return ServiceError(f"{provider.name} did not accept the key; check {provider.key_name}.")
-    said = without_keys(_message(chain), provider.keys)
+    body = _detail(error, "body")
+    message = body.get("message") if isinstance(body, dict) else _detail(error, "message")
+    said = without_keys(str(message or error), provider.keys)
     if status == 402 or _SPENT_QUOTA.search(whole):
         return ServiceError(f"The quota for {provider.name} is spent: {said}.")
     if status == 403:
@@ -101,7 +95,7 @@ def _http_fault(status: int, chain: list[BaseException], provider: Provider) -> 
         return ServiceError(f"{provider.name} was not found; check --model and --base-url. The server said: {said}.")
     if status not in (408, 409, 429) and status < 500:
         return CallError(f"the model rejected the request with HTTP {status}: {said}")
-    pause = pause_asked(getattr(getattr(chain[-1], "response", None), "headers", {}))
+    pause = pause_asked(getattr(_detail(error, "response"), "headers", {}))
     if pause is None and (delay := _RETRY_DELAY.search(whole)):
         pause = float(delay[1])
     if status == 429:
@@ -109,7 +103,21 @@ def _http_fault(status: int, chain: list[BaseException], provider: Provider) -> 
     return TransientError(f"the model's server answered HTTP {status}", pause)
 
 
-def _message(chain: list[BaseException]) -> str:
-    body: Any = getattr(chain[-1], "body", None)
-    stated = body.get("message") if isinstance(body, dict) else getattr(chain[-1], "message", None)
-    return str(stated or chain[0])
+def _causes(error: BaseException | None, depth: int = 5) -> list[BaseException]:
+    """LangChain's error wraps the client's, which wraps its HTTP library's. Each knows a part of what happened."""
+    return [error, *_causes(error.__cause__, depth - 1)] if error is not None and depth else []
+
+
+def _detail(error: Exception, name: str) -> Any:
+    return next((value for cause in _causes(error) if (value := getattr(cause, name, None)) is not None), None)
+
+
+def _status(error: Exception) -> int | None:
+    implied = [status for kind, status in _STATUSES.items() if isinstance(error, kind)]
+    stated = _detail(error, "status_code"), _detail(error, "code")
+    return next((status for status in (*stated, *implied) if isinstance(status, int) and status >= 400), None)
+
+
+def _whole_text(error: Exception) -> str:
+    """OpenAI's client keeps an error's code out of its message."""
+    return f"{error} {_detail(error, 'body')}"

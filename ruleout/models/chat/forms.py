@@ -68,7 +68,8 @@ class CitedCheck(Reply):
 
 @cache
 def choice_form(labels: tuple[str, ...]) -> type[Answer]:
-    return create_model("Choice", __base__=Answer, answer=(Literal[labels], ...))
+    label: Any = Literal[labels]
+    return create_model("Choice", __base__=Answer, answer=(label, ...))
 
 
 @cache

@@ -57,9 +57,13 @@ def numbered(passages: Sequence[Passage]) -> tuple[str, list[Quote]]:
     quotes: list[Quote] = []
     for passage in passages:
         own = [Quote(passage=passage, start=start, end=end) for start, end in sentence_spans(passage["text"])]
-        # A document's own "[2]", such as a footnote mark, must not pass for one of these numbers.
-        texts = [re.sub(r"\[(\d+)\]", r"(\1)", one_line(quoted(quote))) for quote in own]
-        heading = [f"{one_line(passage['heading'])}:"] if passage["heading"] else []
+        texts = [_unnumbered(quoted(quote)) for quote in own]
+        heading = [f"{_unnumbered(passage['heading'])}:"] if passage["heading"] else []
         lines.append(" ".join([*heading, *(f"[{n}] {text}" for n, text in enumerate(texts, len(quotes) + 1))]))
         quotes += own
     return "\n".join(lines), quotes
+
+
+def _unnumbered(text: str) -> str:
+    """A document's own "[2]", such as a footnote mark, must not pass for a sentence's number."""
+    return re.sub(r"\[(\d+)\]", r"(\1)", one_line(text))

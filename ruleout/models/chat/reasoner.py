@@ -11,7 +11,7 @@ from ruleout.models.chat.caller import Caller
 from ruleout.models.chat.odds import label_odds, stated_odds
 from ruleout.models.chat.prompts import ChatPrompts, numbered
 from ruleout.models.chat.providers import Provider
-from ruleout.models.local.premises import completed
+from ruleout.models.local.premises import completed, faithful
 from ruleout.models.prompts import Prompts, show_options
 from ruleout.models.reasoner import Claim, Proposal
 from ruleout.records import Judgement, Passage, Problem
@@ -70,11 +70,14 @@ class ChatReasoner:
         return (await self._choose(prompt, ["A", "B"]))[0]
 
     async def state_premises(self, problem: Problem, candidate: str) -> list[str]:
-        if self._fast:
-            asked = sentences(one_line(problem["question"]))[-1]
-            return [completed(problem["question"], candidate) or f'The answer to "{asked}" is: {one_line(candidate)}']
-        prompt = self._prompt("premises", problem, [], candidate=one_line(candidate))
-        return (await self._caller.fill(forms.Premises, prompt))[0].premises
+        if not self._fast:
+            prompt = self._prompt("premises", problem, [], candidate=one_line(candidate))
+            premises = (await self._caller.fill(forms.Premises, prompt))[0].premises
+            # A model may put in the answer that it prefers, whose evidence would then back this candidate.
+            if candidate.casefold() == "yes" or faithful(premises[0], candidate, candidate):
+                return premises
+        asked = sentences(one_line(problem["question"]))[-1]
+        return [completed(problem["question"], candidate) or f'The answer to "{asked}" is: {one_line(candidate)}']
 
     async def ask_sub_questions(self, premise: str) -> list[str]:
         prompt = self.prompts.fill("sub_questions", premise=premise)

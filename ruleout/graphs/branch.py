@@ -23,7 +23,8 @@ def add_branch(graph: Builder, tools: Tools, node: str = "check") -> None:
     # Events from inside a subgraph reach only callers who pass `subgraphs=True`.
     def announce(report: BranchReport) -> BranchReport:
         announce_check(report, tools.reasoner.calibration)
-        return report
+        # Under `astream_events` the subgraph is streamed, and gives its whole state.
+        return BranchReport(candidates=report["candidates"], steps=report["steps"])
 
     async def announce_in_loop(report: BranchReport) -> BranchReport:
         return announce(report)

@@ -21,7 +21,7 @@ _TURNS = "Earlier in the conversation:\n"
 
 
 def inside_a_parent_graph() -> bool:
-    return "|" in get_config()["metadata"]["langgraph_checkpoint_ns"]
+    return bool(_parents())
 
 
 def asked_in(messages: Sequence[AnyMessage], fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -76,7 +76,13 @@ def reply(result: Result, inputs: dict[str, str]) -> Update:
     marks = {"ruleout": {"status": result.status, "answer": result.answer, "inputs": inputs}}
     message = AIMessage(wording.reply(result), id=str(uuid4()), response_metadata=marks)
     # A parent has the earlier messages, and a reducer that only appends would double them.
-    return {"messages": Overwrite([message]) if inside_a_parent_graph() else [message]}
+    # With `checkpointer=True` the conversation is our own to keep, and the parent's namespace then has no task id.
+    return {"messages": Overwrite([message]) if ":" in "".join(_parents()[-1:]) else [message]}
+
+
+def _parents() -> list[str]:
+    namespace: str = get_config()["metadata"]["langgraph_checkpoint_ns"]
+    return namespace.split("|")[:-1]
 
 
 def _is_human(message: AnyMessage) -> bool:

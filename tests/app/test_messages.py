@@ -172,6 +172,13 @@ def test_a_parents_messages_are_not_doubled(model, thread, reducer):
     assert "Kyiv" in messages[3].text and "Lima" not in messages[3].text
 
 
+def test_a_subgraph_with_a_memory_of_its_own_keeps_its_conversation(model, thread):
+    graph = create_eliminator(model, checkpointer=True)
+    parent = parent_of(lambda _: {"heard": len(graph.invoke(say(MESSAGE))["messages"])}, dict)
+
+    assert [parent.invoke({}, thread)["heard"] for _ in range(2)] == [2, 4]
+
+
 class Desk(MessagesState):
     question: str
     options: list[str]
@@ -194,6 +201,14 @@ def test_a_parent_may_ask_by_question_and_by_message_in_turn(model, asked, threa
     assert outputs[1]["result"].options == ["Rome", "Oslo", "Kyiv"]
     assert len(outputs[3]["result"].steps) == len(outputs[0]["result"].steps)
     assert (outputs[3]["steps"], outputs[3]["candidates"]) == (["mine"], 7)
+
+
+async def test_a_parent_that_streams_events_keeps_its_own_keys(model, asked, thread):
+    parent = parent_of(create_eliminator(model), Desk)
+    *_, last = [event async for event in parent.astream_events({**asked, "steps": ["mine"], "candidates": 7}, thread)]
+
+    output = last["data"]["output"]
+    assert (output["result"].answer_text, output["steps"], output["candidates"]) == ("Oslo", ["mine"], 7)
 
 
 def test_a_parents_new_question_wins_over_its_messages(model, asked, thread):

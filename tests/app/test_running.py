@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from typing import TypedDict
 
 import pytest
 from langchain_core.runnables import RunnablePassthrough
@@ -155,10 +156,30 @@ def test_a_check_is_announced_while_others_still_run(asked):
     events.close()
 
 
-def test_only_the_reply_reaches_the_stream_of_messages(model):
-    chunks = list(create_eliminator(model).stream({"messages": ["Where? A) Lima B) Oslo"]}, stream_mode="messages"))
+async def test_only_the_reply_reaches_the_stream_of_messages(model):
+    graph, given = create_eliminator(model), {"messages": ["Where? A) Lima B) Oslo"]}
+    chunks = list(graph.stream(given, stream_mode="messages"))
+    chunks += [chunk async for chunk in graph.astream(given, stream_mode="messages")]
 
-    assert [message.text.splitlines()[0] for message, _ in chunks] == ["Answer: B. Oslo"]
+    assert [message.text.splitlines()[0] for message, _ in chunks] == ["Answer: B. Oslo"] * 2
+
+
+async def test_astream_events_follows_a_run_into_its_branches(model, asked):
+    ends = [event async for event in create_eliminator(model).astream_events(asked) if event["event"] == "on_chain_end"]
+
+    assert {"survey", "entail", "prune"} <= {event["name"] for event in ends}
+    assert ends[-1]["data"]["output"]["result"].usage.calls == len(model.calls)
+
+
+def test_a_parent_that_streams_its_subgraphs_hears_the_events(model, asked):
+    class State(TypedDict):
+        question: str
+        options: list[str]
+
+    parent = StateGraph(State).add_node("ruleout", create_eliminator(model)).add_edge(START, "ruleout").compile()
+    events = [event["event"] for _, event in parent.stream(asked, stream_mode="custom", subgraphs=True)]
+
+    assert events == ["checked"] * 3 + ["fell"] * 2
 
 
 @pytest.mark.parametrize("call", ["ainvoke", "asolve"])

@@ -1,14 +1,14 @@
 """Makes a compiled graph of a model, evidence and settings."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from langchain_core.retrievers import RetrieverLike
-from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
 from ruleout.errors import InputError
 from ruleout.graphs import baselines, default, iep
+from ruleout.graphs.compiled import Graph as Graph
 from ruleout.graphs.wiring import Builder
 from ruleout.models.choice import Model, reasoner_for
 from ruleout.nodes.examples import Examples
@@ -16,18 +16,6 @@ from ruleout.nodes.state import Tools
 from ruleout.retrieval.library import Library
 from ruleout.retrieval.retriever import DocumentRetriever
 from ruleout.settings import Settings, Strategy
-
-Graph = CompiledStateGraph[Any, Any, Any, Any]
-
-
-class _DrawnLocally(CompiledStateGraph[Any, Any, Any, Any]):
-    """To display a graph in a notebook, LangGraph would send it to mermaid.ink."""
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        from ruleout.views.drawing import graph_bundle
-
-        return graph_bundle(self)
-
 
 _BUILDERS: dict[Strategy, Callable[[Tools], Builder]] = {
     "ruleout": default.build,
@@ -62,6 +50,6 @@ def _web(settings: Settings) -> RetrieverLike | None:
 
 def compile_graph(tools: Tools, checkpointer: Checkpointer = None) -> Graph:
     graph = _BUILDERS[tools.settings.strategy](tools).compile(checkpointer, name="ruleout")
-    graph.__class__ = _DrawnLocally  # Copies, such as those of `with_config`, keep their class.
+    graph.__class__ = Graph  # Copies, such as those of `with_config`, keep their class.
     # Without this, a sync call runs only as many branches at once as a default thread pool has threads.
-    return graph.with_config(max_concurrency=256)
+    return cast(Graph, graph).with_config(max_concurrency=256)

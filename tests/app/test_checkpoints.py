@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 from app.killed_run import THREAD, saver_at
+from hosted.servers import KEY, OpenAIServer
+from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.types import Command
@@ -105,14 +107,16 @@ async def test_a_conversation_and_its_review_outlive_the_connection(address, mod
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
 
 
-def test_checkpoints_are_plain_json_and_hold_no_client(model, asked, thread, tmp_path):
+def test_checkpoints_are_plain_json_and_hold_no_key(asked, thread, tmp_path):
     class Keyed(Shelf):
-        api_key: str = "sk-never-stored"
+        api_key: str = KEY
 
-    with saver_at(str(tmp_path / "runs.sqlite")) as saver:
+    with OpenAIServer() as server, saver_at(str(tmp_path / "runs.sqlite")) as saver:
+        model = ChatOpenAI(model="any", api_key=KEY, base_url=f"{server.url}/v1")
         create_eliminator(model, Keyed(), checkpointer=saver).invoke(asked, thread)
         final = saver.get(thread)["channel_values"]
 
     stored = b"".join(file.read_bytes() for file in tmp_path.iterdir())
+    assert final["result"]["answer_text"] == "Oslo"
     assert json.loads(json.dumps(final)) == final
-    assert b"The depot is in Oslo." in stored and b"sk-never-stored" not in stored
+    assert b"The depot is in Oslo." in stored and KEY.encode() not in stored

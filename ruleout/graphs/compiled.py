@@ -1,0 +1,23 @@
+"""LangGraph's compiled graph, with two of its defaults changed."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.graph.state import CompiledStateGraph
+
+
+class Graph(CompiledStateGraph[Any, Any, Any, Any]):
+    def astream(self, input: Any, config: RunnableConfig | None = None, **keywords: Any) -> AsyncIterator[Any]:
+        """Under `astream_events`, a parent streams its node and would take our whole state for the output."""
+        is_a_node = config and config.get("configurable", {}).get("checkpoint_ns")
+        if is_a_node and keywords.get("stream_mode") is None:
+            keywords.setdefault("output_keys", self.output_channels)
+        stream: AsyncIterator[Any] = super().astream(input, config, **keywords)
+        return stream
+
+    def _repr_mimebundle_(self, **keywords: Any) -> dict[str, Any]:
+        """To display a graph in a notebook, LangGraph would send it to mermaid.ink."""
+        from ruleout.views.drawing import graph_bundle
+
+        return graph_bundle(self)

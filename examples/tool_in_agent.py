@@ -12,7 +12,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
-from ruleout.tool import create_elimination_tool
+from ruleout import create_elimination_tool
 
 
 class StandIn(BaseChatModel):

@@ -5,11 +5,24 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ruleout.api import asolve, create_eliminator, solve
-    from ruleout.errors import InputError, RuleoutError
+    from ruleout.errors import InputError, RuleoutError, ServiceError
+    from ruleout.evals.evaluate import evaluate
     from ruleout.result import Result
     from ruleout.retrieval.retriever import DocumentRetriever
+    from ruleout.tool import create_elimination_tool
 
-__all__ = ["DocumentRetriever", "InputError", "Result", "RuleoutError", "asolve", "create_eliminator", "solve"]
+__all__ = [
+    "DocumentRetriever",
+    "InputError",
+    "Result",
+    "RuleoutError",
+    "ServiceError",
+    "asolve",
+    "create_elimination_tool",
+    "create_eliminator",
+    "evaluate",
+    "solve",
+]
 
 # Imported on first use: LangGraph alone takes a second, which `ruleout --help` should not wait for.
 _HOMES = {
@@ -17,8 +30,11 @@ _HOMES = {
     "InputError": "errors",
     "Result": "result",
     "RuleoutError": "errors",
+    "ServiceError": "errors",
     "asolve": "api",
+    "create_elimination_tool": "tool",
     "create_eliminator": "api",
+    "evaluate": "evals.evaluate",
     "solve": "api",
 }
 

@@ -27,6 +27,8 @@ class Calibration(BaseModel):
     """For options that stand or fall each on its own."""
     link: float = 1.0
     """The weight of one pairwise link in an order."""
+    continuity: float = 0.0
+    """The weight, in an order, of how well each sentence reads after its neighbour."""
     fall_below: float = 0.05
     answer_above: float = 0.7
     entailed_above: float = 0.5

@@ -16,5 +16,9 @@ def labels_for(count: int) -> list[str]:
 
 def answer_words(text: str) -> list[str]:
     """An answer without its case, punctuation and articles, as SQuAD compares them."""
-    bare = "".join(char for char in text.casefold() if not unicodedata.category(char).startswith("P"))
+    bare = "".join(
+        char
+        for char in unicodedata.normalize("NFKC", text).casefold()
+        if not unicodedata.category(char).startswith("P")
+    )
     return re.sub(r"\b(?:a|an|the)\b", " ", bare).split() or text.casefold().split()

@@ -97,6 +97,11 @@ class Result(BaseModel):
     """In a batch, a digest of the questions, documents and settings."""
 
     @property
+    def failed(self) -> bool:
+        """An error or a failed call spoilt it, so that asking again may give a better result."""
+        return self.status == "error" or (self.unsure_reason == "check_failed" and not self.fallback)
+
+    @property
     def correct(self) -> bool | None:
         """Whether the answer or best guess matches the key. None without a key; an error is wrong."""
         if self.key is None:

@@ -63,6 +63,9 @@ class Scripted:
         await self._call("precedes", first, second)
         return 0.99 if self.order.index(first) < self.order.index(second) else 0.01
 
+    async def continuity(self, first, second):
+        return 0.0
+
     async def state_premises(self, problem, candidate):
         await self._call("state_premises", problem, candidate)
         return [candidate]

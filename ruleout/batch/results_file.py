@@ -24,7 +24,7 @@ class ResultsFile:
         self._file, self._path, self._run = file, path, run
         self._offsets: dict[int, int] = {}
         self.done: set[int] = set()
-        """The question lines that have a result other than an error."""
+        """The question lines that have a result that no failure spoilt."""
         self._take_up()
 
     def write(self, result: Result) -> None:
@@ -41,7 +41,7 @@ class ResultsFile:
 
     def _note(self, result: Result, offset: int) -> None:
         self._offsets[result.line or 0] = offset
-        if result.status != "error":
+        if not result.failed:
             self.done.add(result.line or 0)
 
     def _take_up(self) -> None:

@@ -82,7 +82,7 @@ async def run_rows(rows: Iterable[Row], tools: Tools, deliver: Callable[[Result]
 
 
 def _had_a_failure(result: Result) -> bool:
-    return result.status == "error" or result.unsure_reason in ("budget_spent", "check_failed")
+    return result.failed or result.unsure_reason == "budget_spent"
 
 
 async def _answer(row: Row, graph: Graph, tools: Tools) -> Result:
@@ -110,6 +110,9 @@ def _error(row: Row, error: InputError, tools: Tools) -> Result:
         identifier, key = row.fields.get("id"), row.fields.get("answer")
         result.id = None if identifier is None else str(identifier)
         result.question = str(row.fields.get("question") or "")
+        kind, options = row.fields.get("kind"), row.fields.get("options")
+        result.kind = kind if kind in ("all", "order") else "one"
+        result.options = [str(option) for option in options] if isinstance(options, list) else []
         result.key = None if key is None else [str(part) for part in (key if isinstance(key, list) else [key])]
         result.extra = {name: value for name, value in row.fields.items() if name not in Question.model_fields}
     result.audit = None if result.key is None else "not_checked"

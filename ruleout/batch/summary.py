@@ -16,12 +16,14 @@ class Summary:
     right: Counter[str] = field(default_factory=Counter)
     errors: list[str] = field(default_factory=list)
     """The first few."""
+    failed: int = 0
 
     @classmethod
     def of(cls, results: Iterable[Result]) -> "Summary":
         summary = cls()
         for result in results:
             summary.statuses[result.status] += 1
+            summary.failed += result.failed
             summary.keyed[result.status] += result.correct is not None
             summary.right[result.status] += bool(result.correct)
             if result.error and len(summary.errors) < _MOST_ERRORS:
@@ -37,6 +39,8 @@ class Summary:
             lines.append(f"Accuracy: {_rate(self.right.total(), self.keyed.total())}, best guesses included.")
         if 0 < self.keyed["answered"] < self.keyed.total():
             lines.append(f"Among those answered: {_rate(self.right['answered'], self.keyed['answered'])}.")
+        if spoilt := self.failed - self.statuses["error"]:
+            lines.append(f"A call failed in {spoilt} of the unsure ones; the same command tries them again.")
         return "\n".join(lines)
 
 

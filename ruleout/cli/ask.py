@@ -32,5 +32,4 @@ def run(json: bool, html: Path | None, **keywords: Any) -> int:
             from ruleout.views.page import result_page
 
             save(html, result_page(result).encode())
-    call_failed = result.unsure_reason == "check_failed" and not result.fallback
-    return 1 if result.status == "error" or call_failed else 0
+    return 1 if result.failed else 0

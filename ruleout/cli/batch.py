@@ -30,4 +30,4 @@ def run(file: Path, out: Path, html: Path | None, **keywords: Any) -> int:
 
         save(html, batch_page(read_results(out), file.name).encode())
         sys.stdout.write(f"The page is {html}.\n")
-    return 1 if summary.statuses["error"] else 0
+    return 1 if summary.failed else 0

@@ -41,7 +41,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     evaluate = commands.add_parser("eval", help="compare strategies on questions with known answers")
     evaluate.add_argument("file", type=Path)
-    evaluate.add_argument("--format", metavar="NAME", help="a public data set's format; see docs/evaluation.md")
+    evaluate.add_argument("--format", metavar="NAME", help="a public data set's format (default: recognised)")
     evaluate.add_argument("--limit", type=int, metavar="N", help="sample this many questions")
     evaluate.add_argument("--seed", type=int, default=0, metavar="N", help="for sampling and shuffling (default: 0)")
     evaluate.add_argument("--keep-raw", action="store_true", help="also save every prompt and reply")
@@ -83,4 +83,5 @@ def _add_settings(command: argparse.ArgumentParser, strategy_action: str = "stor
     add("--max-rounds", type=int, metavar="N", help="backtracking rounds (default: 2)")
     add("--max-calls", type=int, metavar="N", help="model calls for each question (default: 100, and 30 an option)")
     add("--max-total-tokens", type=int, metavar="N", help="tokens for the whole run")
+    add("--timeout", type=float, metavar="S", help="seconds for one hosted request (default: 120)")
     add("--concurrency", type=int, metavar="N", help="questions, and hosted calls, in flight (default: 16)")

@@ -179,17 +179,7 @@ def _finished(folder: Folder, strategy: str, rows: Sequence[Row]) -> list[Result
         return None
     if any(row.line not in latest for row in rows):
         return None
-    for row in rows:
-        if isinstance(row.question, InputError):
-            _restore_form(latest[row.line], row)
     return [latest[row.line] for row in rows]
-
-
-def _restore_form(result: Result, row: Row) -> None:
-    """A refused item's result has no kind or options, and would count among the open questions."""
-    kind, options = row.fields.get("kind"), row.fields.get("options")
-    result.kind = kind if kind in ("all", "order") else "one"
-    result.options = [str(option) for option in options] if isinstance(options, list) else []
 
 
 def _notes(described: dict[str, Any], data: DataSet, rows: Sequence[Row], tools: Tools) -> list[str]:

@@ -71,7 +71,7 @@ class Budgeted:
         self.propose, self.compare = self._charged(model.propose), self._charged(model.compare)
         self.affirm, self.precedes = self._charged(model.affirm), self._charged(model.precedes)
         self.judge, self.write = self._charged(model.judge), self._charged(model.write)
-        self.state_premises = self._charged(model.state_premises)
+        self.state_premises, self.continuity = self._charged(model.state_premises), self._charged(model.continuity)
         self.ask_sub_questions = self._charged(model.ask_sub_questions)
 
     def _charged(self, method: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:

@@ -67,6 +67,10 @@ class PaperReasoner:
         claim = Claim(problem, f"{first} {second}", f'"{first}" comes before "{second}"')
         return 1 - (await self.judge(claim, passages))["contradicted"]
 
+    async def continuity(self, first: str | None, second: str) -> float:
+        """The paper has no such score."""
+        return 0.0
+
     def _prompt(self, name: str, problem: Problem, evidence: str, **fields: str) -> str:
         return self.prompts.fill(
             name,

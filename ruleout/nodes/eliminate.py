@@ -2,23 +2,29 @@
 
 import asyncio
 import math
-from itertools import combinations
+from itertools import combinations, islice
+
+import numpy as np
 
 from ruleout.errors import CallError
-from ruleout.labels import labels_for
+from ruleout.labels import label_of, labels_for
 from ruleout.models.prompts import show_options
 from ruleout.nodes.baselines import free_prompt
-from ruleout.nodes.order import best_orders, link_premise, order_candidate
+from ruleout.nodes.order import link_premise, order_candidate
+from ruleout.nodes.orderings import Orderings
 from ruleout.nodes.prune import standings
 from ruleout.nodes.replies import read_choice
-from ruleout.nodes.state import Candidate, State, Tools, Update, failed
+from ruleout.nodes.state import Candidate, Links, State, Tools, Update, failed
 from ruleout.nodes.survey import compare_in_rounds
 from ruleout.nodes.verdicts import for_and_against
+from ruleout.records import Problem
 
 
 async def eliminate(state: State, tools: Tools) -> Update:
     """A candidate's score is the product of its premises' scores, so one contradiction removes it."""
-    candidates = await _orders(state, tools) if state["links"] else state["candidates"]
+    candidates = state["candidates"]
+    if state["links"]:
+        candidates = await asyncio.to_thread(_orders, state["problem"], state["links"], tools.settings.candidates)
     scores = {
         label: math.prod(1 - for_and_against(premise)[1] for premise in candidate["premises"])
         for label, candidate in candidates.items()
@@ -52,11 +58,14 @@ async def conclude(state: State, tools: Tools) -> Update:
     return {"chosen": [label], "fallback": stated is None, "step": {"summary": f"chose {label}"}}
 
 
-async def _orders(state: State, tools: Tools) -> dict[str, Candidate]:
+def _orders(problem: Problem, links: Links, count: int) -> dict[str, Candidate]:
     """The orders with the fewest contradicted links, each with those links as its premises."""
-    problem, links = state["problem"], state["links"]
+    before = np.array(links["before"])
     candidates: dict[str, Candidate] = {}
-    for order, _ in await asyncio.to_thread(best_orders, links, tools.settings.candidates):
-        broken = [link_premise(problem, a, b, 0.0, 1.0) for a, b in combinations(order, 2) if links[a][b] == 0]
-        candidates["-".join(order)] = {**order_candidate(problem, order), "premises": broken}
+    for order, _ in islice(Orderings(before - 1).likeliest(), count):
+        candidate = order_candidate(problem, [label_of(place) for place in order])
+        candidate["premises"] = [
+            link_premise(problem, a, b, 0.0) for a, b in combinations(order, 2) if not before[a, b]
+        ]
+        candidates[candidate["label"]] = candidate
     return candidates

@@ -1,67 +1,78 @@
 """Orders sentences from pairwise premises, each judged once and shared by all n! orders."""
 
 import asyncio
-import heapq
-import math
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, islice, pairwise, permutations
 
 import numpy as np
 
+from ruleout.calibration import Calibration
 from ruleout.errors import CallError
-from ruleout.labels import labels_for
+from ruleout.labels import label_of, labels_for
 from ruleout.models.reasoner import Claim
-from ruleout.nodes.odds import from_log_odds, log, log_odds
-from ruleout.nodes.prune import standings
-from ruleout.nodes.state import Candidate, Premise, State, Tools, Update, failed, new_candidate, new_premise, ranked
+from ruleout.nodes.odds import log_odds
+from ruleout.nodes.orderings import Orderings
+from ruleout.nodes.prune import falls_below, standings
+from ruleout.nodes.state import (
+    Candidate,
+    Links,
+    Premise,
+    State,
+    Tools,
+    Update,
+    failed,
+    new_candidate,
+    new_premise,
+    ranked,
+)
 from ruleout.nodes.survey import find_passages
 from ruleout.nodes.together import together
 from ruleout.records import Judgement, Problem
 
-Links = dict[str, dict[str, float]]
-
 
 async def link(state: State, tools: Tools) -> Update:
-    """Judges "this comes before that" for every pair of sentences, both ways round."""
-    problem = state["problem"]
-    sentences = sentences_of(problem)
-    pairs = list(permutations(sentences, 2))
+    """For every pair of sentences, both ways round: does this come before that, and does that read on from this?"""
+    problem, reasoner = state["problem"], tools.reasoner
+    texts, count = problem["options"], len(problem["options"])
+    pairs = list(permutations(range(count), 2))
+    steps = [*pairs, *((count, opening) for opening in range(count))]
+    before, next_to = np.full((count, count), 0.5), np.zeros((count + 1, count))
     try:
         passages = await find_passages(state, tools)
-        judged = await together(
-            tools.reasoner.precedes(problem, sentences[a], sentences[b], passages) for a, b in pairs
-        )
+        asked = [reasoner.precedes(problem, texts[a], texts[b], passages) for a, b in pairs]
+        judged = await together([*asked, *(reasoner.continuity([*texts, None][a], texts[b]) for a, b in steps)])
     except CallError as error:
         return failed("judge the links", error)
-    links: Links = {label: {} for label in sentences}
-    for (first, second), probability in zip(pairs, judged, strict=True):
-        links[first][second] = probability
+    before[*zip(*pairs, strict=True)] = judged[: len(pairs)]
+    next_to[*zip(*steps, strict=True)] = judged[len(pairs) :]
+    links = Links(before=before.tolist(), next_to=next_to.tolist())
     return {"links": links, "passages": passages, "step": {"summary": f"judged {len(pairs)} links"}}
 
 
 async def rank(state: State, tools: Tools) -> Update:
-    """The best orders become the candidates. A rival's premise is the link that speaks most against it."""
-    problem, asked = state["problem"], state["links"]
-    # Asked both ways round, a model's liking for the first position cancels out.
-    scale = tools.reasoner.calibration.link / 2
-    links = {
-        a: {b: from_log_odds(scale * (log_odds(p) - log_odds(asked[b][a]))) for b, p in asked[a].items()} for a in asked
-    }
-    orders = await asyncio.to_thread(best_orders, links, tools.settings.candidates)
+    """The best orders become the candidates. A rival's premise is its least likely link."""
+    assert state["links"], "the graph comes here only with links"
+    problem, calibration = state["problem"], tools.reasoner.calibration
+    orders, holds = await asyncio.to_thread(_weigh, state["links"], calibration, tools.settings.candidates)
     best, leading = orders[0]
     candidates: dict[str, Candidate] = {}
     for order, probability in orders:
         departures = [(a, b) for a, b in combinations(order, 2) if best.index(a) > best.index(b)]
-        shown = [min(departures, key=lambda pair: links[pair[0]][pair[1]])] if departures else pairwise(order)
-        premises = [link_premise(problem, a, b, links[a][b], links[b][a]) for a, b in shown]
-        fallen = probability < tools.reasoner.calibration.fall_below * min(1, 4 * leading)
-        candidate = order_candidate(problem, order)
-        candidates[candidate["label"]] = {
-            **candidate,
-            "probability": probability,
-            "fallen": fallen,
-            "premises": premises,
-        }
+        shown = [min(departures, key=lambda pair: holds[pair[0]][pair[1]])] if departures else pairwise(order)
+        candidate = order_candidate(problem, [label_of(place) for place in order])
+        candidate["premises"] = [link_premise(problem, a, b, holds[a][b]) for a, b in shown]
+        candidate["probability"], candidate["fallen"] = probability, probability < falls_below(leading, calibration)
+        candidates[candidate["label"]] = candidate
     return {"candidates": candidates, "step": standings({}, candidates)}
+
+
+def _weigh(
+    links: Links, calibration: Calibration, count: int
+) -> tuple[list[tuple[tuple[int, ...], float]], list[list[float]]]:
+    leaning = np.vectorize(log_odds)(links["before"])
+    # Asked both ways round, a model's liking for the first position cancels out.
+    before = calibration.link * (leaning - leaning.T) / 4
+    orderings = Orderings(before, calibration.continuity * np.array(links["next_to"]))
+    return list(islice(orderings.likeliest(), count)), orderings.precedence().tolist()
 
 
 async def confirm(state: State, tools: Tools) -> Update:
@@ -89,25 +100,7 @@ def order_candidate(problem: Problem, order: list[str]) -> Candidate:
     return new_candidate("-".join(order), " ".join(sentences[label] for label in order))
 
 
-def link_premise(problem: Problem, first: str, second: str, holds: float, fails: float) -> Premise:
-    sentences = sentences_of(problem)
-    text = f'{first} "{sentences[first]}" comes before {second} "{sentences[second]}"'
-    return new_premise(text, judgement=Judgement(entailed=holds, contradicted=fails, quotes=[]))
-
-
-def best_orders(links: Links, count: int) -> list[tuple[list[str], float]]:
-    """The likeliest orders and their exact probabilities, an order weighing the product of its links.
-
-    What a sentence costs depends only on which ones are still to come, so 2^n subsets stand in for n! orders.
-    """
-    labels = list(links)
-    logs = [[log(links[a][b]) if a != b else 0.0 for b in labels] for a in labels]
-    best: list[list[tuple[float, tuple[int, ...]]]] = [[(0.0, ())]]
-    log_totals = [0.0]
-    for subset in range(1, 1 << len(labels)):
-        members = [place for place in range(len(labels)) if subset >> place & 1]
-        openings = [(first, sum(logs[first][later] for later in members), subset ^ 1 << first) for first in members]
-        extended = ((cost + score, (first, *tail)) for first, cost, rest in openings for score, tail in best[rest])
-        best.append(heapq.nlargest(count, extended, key=lambda entry: entry[0]))
-        log_totals.append(float(np.logaddexp.reduce([cost + log_totals[rest] for _, cost, rest in openings])))
-    return [([labels[place] for place in order], math.exp(score - log_totals[-1])) for score, order in best[-1]]
+def link_premise(problem: Problem, first: int, second: int, holds: float) -> Premise:
+    texts = problem["options"]
+    text = f'{label_of(first)} "{texts[first]}" comes before {label_of(second)} "{texts[second]}"'
+    return new_premise(text, judgement=Judgement(entailed=holds, contradicted=1 - holds, quotes=[]))

@@ -21,8 +21,7 @@ async def prune(state: State, tools: Tools) -> Update:
     all_refuted = not takes_all and all(
         is_contradicted(c, calibration) and not c["failure"] for c in candidates.values()
     )
-    # Among very many candidates even the leader may have a small share, and it must not fall for that.
-    threshold = calibration.fall_below * (1 if takes_all else min(1, 4 * max(probabilities.values())))
+    threshold = calibration.fall_below if takes_all else falls_below(max(probabilities.values()), calibration)
     scale = _chance_that_one_is_right(state, all_refuted, calibration)
     pruned: dict[str, Candidate] = {}
     for label, candidate in candidates.items():
@@ -30,6 +29,11 @@ async def prune(state: State, tools: Tools) -> Update:
         fallen = all_refuted or (probabilities[label] < threshold and not spared)
         pruned[label] = {**candidate, "probability": probabilities[label] * scale, "fallen": fallen}
     return {"candidates": pruned, "step": standings(state["candidates"], pruned)}
+
+
+def falls_below(leading: float, calibration: Calibration) -> float:
+    """Among very many rivals even the leader may have a small share, and it must not fall for that."""
+    return calibration.fall_below * min(1, 4 * leading)
 
 
 def standings(before: dict[str, Candidate], after: dict[str, Candidate]) -> Update:

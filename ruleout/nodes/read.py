@@ -39,7 +39,7 @@ async def read(given: Mapping[str, Any], tools: Tools) -> Update:
         "moves": [],
         "run_off": None,
         "failure": None,
-        "links": {},
+        "links": None,
         "replies": [],
         "chosen": [],
         "fallback": False,

@@ -90,6 +90,13 @@ class Step(TypedDict):
     standing: NotRequired[list[str]]
 
 
+class Links(TypedDict):
+    """For `order`, by the sentences' positions: the Reasoner's `precedes` and `continuity`, openings last."""
+
+    before: list[list[float]]
+    next_to: list[list[float]]
+
+
 class RunOff(TypedDict):
     labels: list[str]
     log_odds: float
@@ -145,8 +152,7 @@ class State(BranchReport):
     run_off: RunOff | None
     failure: Failure | None
     """Of a step that serves all candidates."""
-    links: dict[str, dict[str, float]]
-    """For `order`: how likely each sentence is to come before each other."""
+    links: Links | None
     replies: list[str]
     chosen: list[str]
     fallback: bool

@@ -1,6 +1,7 @@
 """All the evidence that a run may read: its context and its retrievers, cut to what a model can take in."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,10 +11,11 @@ from itertools import zip_longest
 import numpy as np
 from langchain_core.documents import Document
 from langchain_core.retrievers import RetrieverLike
-from langchain_core.runnables import RunnableLambda
+from langchain_core.runnables import RunnableLambda, ensure_config
 from pydantic_core import to_jsonable_python
 
 from ruleout.errors import CallError, RuleoutError
+from ruleout.labels import answer_words
 from ruleout.models.embedder import embed
 from ruleout.records import Passage
 from ruleout.retrieval.index import Index
@@ -67,7 +69,7 @@ class Library:
         searches = [_retrieve(retriever, query) for retriever in self.retrievers]
         searches += [self.web.ainvoke(public)] if self.web is not None and public else []
         rankings += await asyncio.gather(*searches)
-        return [*given, *self._select(rankings, wide)]
+        return [*given, *self._select(rankings, query, wide)]
 
     def _own(self) -> list[DocumentRetriever]:
         return [retriever for retriever in self.retrievers if isinstance(retriever, DocumentRetriever)]
@@ -75,7 +77,7 @@ class Library:
     def _reads_whole(self, context: str) -> bool:
         return count_words(context) <= self.words * (1 if self.searches else 2)
 
-    def _select(self, rankings: list[list[Document]], wide: bool) -> list[Passage]:
+    def _select(self, rankings: list[list[Document]], query: str, wide: bool) -> list[Passage]:
         """Takes from each source in turn, until the words run out."""
         limit = self.words * 1.5 if wide else self.words
         best = max((found.metadata.get(SCORE, 0) for ranking in rankings for found in ranking), default=0)
@@ -85,7 +87,7 @@ class Library:
             far_behind = document.metadata.get(SCORE, best) < best - _SCORE_MARGIN
             if far_behind and not wide and words >= self.words / 5:
                 continue
-            for passage in _as_passages(document):
+            for passage in _nearest_first(_as_passages(document), query):
                 length = count_words(passage["text"])
                 if words + length <= limit and passage not in chosen:
                     chosen.append(passage)
@@ -108,8 +110,8 @@ async def _invoke(retriever: RetrieverLike, query: str) -> list[Document]:
         return await asyncio.to_thread(retriever.invoke, query)
     if not isinstance(retriever, RunnableLambda) or hasattr(retriever, "func"):
         with suppress(NotImplementedError):
-            return await in_pool(lambda: retriever.invoke(query), _SEARCHES_AT_ONCE, "search")
-    return await retriever.ainvoke(query)
+            return await in_pool(lambda: retriever.invoke(query, ensure_config()), _SEARCHES_AT_ONCE, "search")
+    return await retriever.ainvoke(query, ensure_config())
 
 
 @lru_cache(maxsize=16)
@@ -119,6 +121,17 @@ def _context_index(context: str) -> Index:
 
 def _search_context(context: str, query: str) -> list[Document]:
     return [as_document(passage, score) for passage, score in _context_index(context).search(query, 12)]
+
+
+def _nearest_first(passages: list[Passage], query: str) -> list[Passage]:
+    """A retriever may return a whole chapter, of which only a part will fit: the part with the query's rarer words."""
+    if len(passages) < 2:
+        return passages
+    asked = set(answer_words(query))
+    shared = [asked & set(answer_words(passage["text"])) for passage in passages]
+    spread = Counter(word for words in shared for word in words)
+    scores = [sum(1 / spread[word] for word in words) for words in shared]
+    return [passage for _, passage in sorted(zip(scores, passages, strict=True), key=lambda pair: -pair[0])]
 
 
 def _as_passages(document: Document) -> list[Passage]:

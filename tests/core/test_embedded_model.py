@@ -56,6 +56,17 @@ def test_other_strategies_run_on_it(small_model, handbook, strategy):
     assert result.answer == ["B"]
 
 
+def test_the_papers_parajumble(small_model):
+    sentences = [
+        "He decided to take a walk in the park because it was a sunny afternoon.",
+        "John was sitting on the couch, absorbed in a TV show.",
+        "In the park, he met an old friend.",
+    ]
+    result = solve("Put the sentences in order.", sentences, kind="order", model=small_model)
+
+    assert result.answer == ["B", "A", "C"]
+
+
 def test_a_prompt_file_replaces_a_prompt(small_model, tmp_path):
     (tmp_path / "prompts.toml").write_text('propose = "What is the capital of France?"')
     result = solve("Who am I?", model=small_model, strategy="direct", prompts=tmp_path / "prompts.toml")

@@ -1,8 +1,9 @@
 """Kinds and forms of question, whose logic is in code."""
 
 import math
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,7 +13,7 @@ from ruleout import solve
 from ruleout.labels import labels_for
 from ruleout.models.reasoner import Proposal
 from ruleout.nodes import forms
-from ruleout.nodes.order import best_orders
+from ruleout.nodes.orderings import Orderings
 from ruleout.nodes.plan import distinct
 
 FRUIT = ["apples", "pears", "plums"]
@@ -127,13 +128,21 @@ def test_twelve_sentences_cost_one_call_a_link():
     assert result.usage.calls == 12 * 11
 
 
-@given(st.lists(st.floats(0.01, 0.99), min_size=20, max_size=20))
-def test_best_orders_agree_with_listing_them_all(values):
-    judged = dict(zip(permutations("ABCDE", 2), values, strict=True))
-    links = {a: {b: judged[a, b] for b in "ABCDE" if b != a} for a in "ABCDE"}
-    weights = {order: math.prod(judged[pair] for pair in combinations(order, 2)) for order in permutations("ABCDE")}
-    total = sum(weights.values())
+@given(st.lists(st.floats(-3, 3), min_size=36, max_size=36))
+def test_orderings_agree_with_listing_them_all(values):
+    before, next_to = np.reshape(values[:16], (4, 4)), np.reshape(values[16:], (5, 4))
+    weights = {
+        order: math.exp(sum(before[p] for p in combinations(order, 2)) + sum(next_to[p] for p in pairwise((4, *order))))
+        for order in permutations(range(4))
+    }
+    chances = {order: weight / sum(weights.values()) for order, weight in weights.items()}
+    orderings = Orderings(before, next_to)
 
-    found = best_orders(links, 4)
-    assert [p * total for _, p in found] == pytest.approx(sorted(weights.values(), reverse=True)[:4])
-    assert [p * total for _, p in found] == pytest.approx([weights[tuple(order)] for order, _ in found])
+    found = dict(orderings.likeliest())
+    assert found == pytest.approx(chances)
+    assert list(found.values()) == pytest.approx(sorted(chances.values(), reverse=True), rel=1e-4)
+    assert orderings.precedence()[2, 1] == pytest.approx(sum(p for o, p in chances.items() if o.index(2) < o.index(1)))
+
+
+def test_twelve_sentences_that_all_tie_are_not_listed():
+    assert next(Orderings(np.zeros((12, 12))).likeliest()) == (tuple(range(12)), pytest.approx(1 / math.factorial(12)))

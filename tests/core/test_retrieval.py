@@ -5,6 +5,7 @@ import textwrap
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scripted import Shelf
 
 from ruleout import DocumentRetriever
 from ruleout.files import read_text
@@ -116,6 +117,13 @@ def test_files_of_one_name_in_two_folders_stay_apart(tmp_path):
     found = DocumentRetriever.from_paths([tmp_path / "old", tmp_path / "new"]).invoke("rule")
 
     assert {document.metadata["source"] for document in found} == {"old/rules.md", "new/rules.md"}
+
+
+async def test_the_part_of_a_long_document_that_fits_is_the_relevant_one():
+    chapter = "The crate holds nails and bolts. " * 400 + "The depot is in Oslo."
+    passages = await Library([Shelf(texts=[chapter])], 300).search("Where is the depot?", "")
+
+    assert passages[0]["text"].endswith("The depot is in Oslo.")
 
 
 async def test_a_long_context_is_searched_like_a_document():

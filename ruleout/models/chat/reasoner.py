@@ -69,6 +69,10 @@ class ChatReasoner:
         prompt = self._prompt("precedes", problem, passages, first=one_line(first), second=one_line(second))
         return (await self._choose(prompt, ["A", "B"]))[0]
 
+    async def continuity(self, first: str | None, second: str) -> float:
+        """Chat services do not rate a given text, and `precedes` has shown the model all the sentences."""
+        return 0.0
+
     async def state_premises(self, problem: Problem, candidate: str) -> list[str]:
         if not self._fast:
             prompt = self._prompt("premises", problem, [], candidate=one_line(candidate))

@@ -20,6 +20,7 @@ from ruleout.models.meter import count_call, count_tokens
 WINDOW = 1536
 """Tokens in a prompt. Attention over more would take the process past 2 GB."""
 _BATCH_TOKENS = 1280  # Each holds 0.2 MB of attention state in flan-t5-large.
+_LONGEST_RATED = 48  # Only the start of a reply depends much on what came before it.
 _GATHER_SECONDS = 0.004
 
 
@@ -36,7 +37,8 @@ class Decoding:
 class _Request:
     tokens: list[str]
     decoding: Decoding
-    label_ids: list[int]
+    label_ids: list[int] = field(default_factory=list)
+    target: list[str] = field(default_factory=list)
     reply: Future[Any] = field(default_factory=Future)
 
 
@@ -60,24 +62,34 @@ class Engine:
     async def score(self, prompt: str, labels: list[str]) -> list[float]:
         """How likely the reply is to begin with each label, among those labels. Nothing is written."""
         label_ids = [self.tokenizer.encode(label).ids[0] for label in labels]
-        logits = await self._submit(prompt, Decoding(), label_ids)
+        logits = await self._submit(_Request(self._tokens(prompt), Decoding(), label_ids))
         count_tokens(0, 1)
         odds = np.exp(logits - logits.max())
         return [float(share) for share in odds / odds.sum()]
 
     async def generate(self, prompt: str, decoding: Decoding) -> list[tuple[str, float]]:
         """One reply per beam, best first, each with its probability."""
-        output = await self._submit(prompt, decoding, [])
+        output = await self._submit(_Request(self._tokens(prompt), decoding))
         count_tokens(0, sum(map(len, output.hypotheses)))
         ids = [[self.tokenizer.token_to_id(token) or 0 for token in tokens] for tokens in output.hypotheses]
         texts = self.tokenizer.decode_batch(ids)
         return [(text.strip(), float(np.exp(score))) for text, score in zip(texts, output.scores, strict=True)]
 
-    async def _submit(self, prompt: str, decoding: Decoding, label_ids: list[int]) -> Any:
-        request = _Request(self.tokenizer.encode(prompt).tokens, decoding, label_ids)
+    async def rate(self, prompt: str, reply: str) -> float:
+        """The log-probability of a given reply."""
+        target = self._tokens(reply)[:-1][:_LONGEST_RATED]
+        output = await self._submit(_Request(self._tokens(prompt), Decoding(length=0), target=target))
+        count_tokens(len(target), 0)
+        return float(sum(output.log_probs))
+
+    def _tokens(self, text: str) -> list[str]:
+        tokens: list[str] = self.tokenizer.encode(text).tokens
+        return tokens
+
+    async def _submit(self, request: _Request) -> Any:
         if len(request.tokens) > WINDOW:
             raise CallError(f"a prompt of {len(request.tokens):,} tokens exceeds the model's window of {WINDOW:,}")
-        count_call()
+        count_call(len(request.tokens))
         count_tokens(len(request.tokens), 0)
         with self._arrival:
             self._waiting.append(request)
@@ -113,7 +125,7 @@ class Engine:
             alike.sort(key=lambda request: abs(len(request.tokens) - len(oldest.tokens)))
             batch, longest = [oldest], len(oldest.tokens)
             for request in alike[1:]:
-                longest = max(longest, len(request.tokens))
+                longest = max(longest, len(request.tokens) + 2 * len(request.target))
                 if longest * (len(batch) + 1) * oldest.decoding.beams > _BATCH_TOKENS:
                     break
                 batch.append(request)
@@ -124,8 +136,13 @@ class Engine:
     def _run(self, batch: list[_Request]) -> list[Any]:
         self.batches += 1
         decoding, scoring = batch[0].decoding, bool(batch[0].label_ids)
+        prompts = [request.tokens for request in batch]
+        if decoding.length == 0:
+            return list(
+                self._translator.score_batch(prompts, [request.target for request in batch], max_input_length=0)
+            )
         outputs: list[Any] = self._translator.translate_batch(
-            [request.tokens for request in batch],
+            prompts,
             max_input_length=0,  # The default cuts at 1,024 tokens without a word.
             max_decoding_length=decoding.length,
             min_decoding_length=0 if scoring else 1,

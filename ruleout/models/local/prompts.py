@@ -12,6 +12,12 @@ TEMPLATES = {
         "Does the response correctly answer the question?\nOPTIONS:\n- no\n- yes"
     ),
     "precedes": "{evidence}\nWhich happens first?\nOptions: A: {first}\nB: {second}\nAnswer:",
+    "opening": "Write the first sentence of a story.",
+    "continuation": "Write the next sentence in this story.\n{first}",
+    "cot": (
+        "{examples}Answer the following question by reasoning step by step.\n"
+        "{evidence}{question}\n{options}{instruction}"
+    ),
     "restate": (
         "Combine the question and its answer into one declarative sentence.\n"
         "Question: {question}\nAnswer: {candidate}\nSentence:"

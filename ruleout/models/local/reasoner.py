@@ -27,11 +27,14 @@ _FITTED = Calibration(
     fitted=True,
     with_evidence=Weights(prior=0.6, entailed=0.25, contradicted=0.22, run_off=0.5),
     without_evidence=Weights(prior=0.5, entailed=0.1, contradicted=0.1, run_off=0.5),
+    link=0.42,
+    continuity=0.22,
     fall_below=0.07,
     contradicted_above=0.9,
 )
 _LONGEST_QUESTION = WINDOW // 2  # The rest is kept for evidence.
 _SENTENCES_JUDGED = 3
+_NEARNESS_MARGIN = 0.3  # A sentence this much further off than the nearest is about something else.
 _loading = threading.Lock()
 
 
@@ -93,6 +96,13 @@ class LocalReasoner:
         prompt = self._prompt("precedes", problem, passages, first=first, second=second)
         return (await self._score(prompt, ["A", "B"]))[0]
 
+    async def continuity(self, first: str | None, second: str) -> float:
+        engine, spelling = _load(self._model)
+        prompt = self.prompts.fill("opening") if first is None else self.prompts.fill("continuation", first=first)
+        likelihood = await engine.rate(spelling.readable(prompt), spelling.readable(second))
+        transcribe(prompt, f"{second}: {likelihood:.2f}")
+        return likelihood
+
     async def state_premises(self, problem: Problem, candidate: str) -> list[str]:
         question = problem["question"]
         if statement := completed(question, candidate):
@@ -149,6 +159,6 @@ def _nearest_sentences(premise: str, passages: Sequence[Passage]) -> tuple[list[
     """The sentences to judge by: nearest first, and again in reading order."""
     quotes = [Quote(passage=p, start=start, end=end) for p in passages for start, end in sentence_spans(p["text"])]
     target = embed(premise)
-    ranked = sorted(quotes, key=lambda quote: -float(embed(quoted(quote)) @ target))
-    nearest = ranked[:_SENTENCES_JUDGED]
+    ranked = sorted(((float(embed(quoted(quote)) @ target), quote) for quote in quotes), key=lambda pair: -pair[0])
+    nearest = [quote for nearness, quote in ranked[:_SENTENCES_JUDGED] if nearness >= ranked[0][0] - _NEARNESS_MARGIN]
     return nearest, [quote for quote in quotes if quote in nearest]

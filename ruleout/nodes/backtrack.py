@@ -1,5 +1,7 @@
 """Decides whether the outcome is in doubt, and which way back might settle it."""
 
+import math
+
 from ruleout.errors import CallError
 from ruleout.nodes.odds import log_odds
 from ruleout.nodes.plan import is_open
@@ -72,11 +74,11 @@ def narrowly_fallen(state: State, tools: Tools) -> list[Candidate]:
 
 
 async def revive(state: State, tools: Tools) -> Update:
-    """With the leader refuted, the first comparison no longer speaks against those that it outscored."""
-    prior = ranked(state)[0]["prior"]
+    """With the leader refuted, the first comparison counts for half against those that it outscored."""
+    leading = ranked(state)[0]["prior"]
     revived = {
-        candidate["label"]: {**candidate, "revived": True, "fallen": False, "prior": max(prior, candidate["prior"])}
-        for candidate in narrowly_fallen(state, tools)
+        c["label"]: {**c, "revived": True, "fallen": False, "prior": math.sqrt(leading * c["prior"])}
+        for c in narrowly_fallen(state, tools)
     }
     return {"candidates": revived, "step": {"summary": f"back in: {', '.join(revived)}"}}
 

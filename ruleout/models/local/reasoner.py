@@ -29,12 +29,11 @@ _FITTED = Calibration(
     without_evidence=Weights(prior=0.5, entailed=0.1, contradicted=0.1, run_off=0.5),
     link=0.42,
     continuity=0.22,
-    fall_below=0.07,
+    fall_below=0.06,
     contradicted_above=0.9,
 )
 _LONGEST_QUESTION = WINDOW // 2  # The rest is kept for evidence.
 _SENTENCES_JUDGED = 3
-_NEARNESS_MARGIN = 0.3  # A sentence this much further off than the nearest is about something else.
 _loading = threading.Lock()
 
 
@@ -159,6 +158,5 @@ def _nearest_sentences(premise: str, passages: Sequence[Passage]) -> tuple[list[
     """The sentences to judge by: nearest first, and again in reading order."""
     quotes = [Quote(passage=p, start=start, end=end) for p in passages for start, end in sentence_spans(p["text"])]
     target = embed(premise)
-    ranked = sorted(((float(embed(quoted(quote)) @ target), quote) for quote in quotes), key=lambda pair: -pair[0])
-    nearest = [quote for nearness, quote in ranked[:_SENTENCES_JUDGED] if nearness >= ranked[0][0] - _NEARNESS_MARGIN]
+    nearest = sorted(quotes, key=lambda quote: -float(embed(quoted(quote)) @ target))[:_SENTENCES_JUDGED]
     return nearest, [quote for quote in quotes if quote in nearest]

@@ -62,7 +62,11 @@ def _premise(premise: Premise, result: Result) -> list[Text]:
         lines.append(_text(f"{asked.question} {asked.answer} (answered by the {asked.answered_by})"))
         lines += map(_quote, asked.evidence)
     # Sentences that were read and settled nothing would look like reasons.
-    return lines + ([] if premise.verdict == "unknown" else [_quote(evidence) for evidence in premise.evidence])
+    if premise.verdict != "unknown" and premise.evidence:
+        lines.append(_quote(premise.evidence[0]))
+        if more := len(premise.evidence) - 1:
+            lines.append(_text(f"and {more} more in --json or --html", "dim"))
+    return lines
 
 
 def _quote(evidence: Evidence) -> Text:

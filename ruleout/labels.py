@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+_ARTICLE = re.compile(r"(?<!\S)(?:(?i:an|the)|a|^A)(?=\s)")
+_MEANINGFUL = re.compile(r"(?<=\d)[-–.:/](?=\d)|(?<!\S)[-.](?=\d)|(?<=\w)#")
+
 
 def label_of(position: int) -> str:
     """A, B, ... Z, AA, AB, ..."""
@@ -15,10 +18,8 @@ def labels_for(count: int) -> list[str]:
 
 
 def answer_words(text: str) -> list[str]:
-    """An answer without its case, punctuation and articles, as SQuAD compares them."""
-    bare = "".join(
-        char
-        for char in unicodedata.normalize("NFKC", text).casefold()
-        if not unicodedata.category(char).startswith("P")
-    )
-    return re.sub(r"\b(?:a|an|the)\b", " ", bare).split() or text.casefold().split()
+    """An answer without its case, articles and punctuation, but for what tells 1.5 from 15, or C# from C."""
+    text = _ARTICLE.sub(" ", normal := unicodedata.normalize("NFKC", text))
+    kept = {match.start() for match in _MEANINGFUL.finditer(text)}
+    bare = "".join(char for place, char in enumerate(text) if place in kept or unicodedata.category(char)[0] != "P")
+    return bare.replace("–", "-").casefold().split() or normal.casefold().split()

@@ -10,40 +10,56 @@ Span = tuple[int, int]
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _WORD = re.compile(r"\S{1,60}")
-_ITEM = re.compile(r"[-*+•] |\d{1,3}[.)] |\|")
+ITEM = re.compile(r"[-*+•] |\d{1,3}[.)] |\|")
 _NARROWEST_WRAP = 40
+_WINDOW = 8000  # Characters split at once; the splitter is quadratic in brackets and quotes.
 _LONGEST_SENTENCE = 100  # words
 
 
 def lines(text: str) -> list[Span]:
     """The lines of a block, with those joined that an editor only wrapped."""
     spans = [match.span() for match in _LINE.finditer(text)]
-    if not spans:
-        return []
-    width = max(_NARROWEST_WRAP, *(end - start for start, end in spans))
-    # A wrapped line is one that had no room for the next word.
-    full = [
-        end - start + len(text[after:stop].split(None, 1)[0]) >= 0.8 * width
-        for (start, end), (after, stop) in pairwise(spans)
-        if not _ITEM.match(text, after)
-    ]
-    wrapped = sum(full) >= 0.7 * len(full)
+    wrapped = _is_wrapped(text, spans)
     joined = spans[:1]
     for start, end in spans[1:]:
-        if wrapped and not _ITEM.match(text, start):
+        hangs = text[start - 1] in " \t" and ITEM.match(text, joined[-1][0])
+        if (wrapped or hangs) and not ITEM.match(text, start):
             joined[-1] = (joined[-1][0], end)
         else:
             joined.append((start, end))
     return joined
 
 
+def _is_wrapped(text: str, spans: list[Span]) -> bool:
+    """Wrapped lines had no room for the next word, and many break in the middle of a sentence."""
+    breaks = [(end - start, text[slice(*after)]) for (start, end), after in pairwise(spans)]
+    breaks = [(length, following) for length, following in breaks if not ITEM.match(following)]
+    if not breaks:
+        return False
+    # Not the longest line, which may hold a link that could not be broken.
+    lengths = sorted(end - start for start, end in spans)
+    width = max(_NARROWEST_WRAP, lengths[int(0.9 * (len(lengths) - 1))])
+    full = sum(length + len(following.split(None, 1)[0]) >= 0.8 * width for length, following in breaks)
+    running_on = sum(following[0].islower() for _, following in breaks)
+    return full >= 0.7 * len(breaks) and (len(breaks) < 5 or running_on >= 0.2 * len(breaks))
+
+
 def sentence_spans(text: str) -> Iterator[Span]:
-    for start, end in lines(text):
-        for boundary in get_sentence_boundaries("en", text[start:end].replace("\n", " ")):
-            words = list(_WORD.finditer(text, start + boundary["start_index"], start + boundary["end_index"]))
+    for line in lines(text):
+        for start, end in _boundaries(text, *line):
+            words = list(_WORD.finditer(text, start, end))
             for first in range(0, len(words), _LONGEST_SENTENCE):
                 piece = words[first : first + _LONGEST_SENTENCE]
                 yield piece[0].start(), piece[-1].end()
+
+
+def _boundaries(text: str, start: int, end: int) -> Iterator[Span]:
+    while start < end:
+        stop = min(end, start + _WINDOW)
+        found = get_sentence_boundaries("en", text[start:stop].replace("\n", " "))
+        spans = [(start + boundary["start_index"], start + boundary["end_index"]) for boundary in found]
+        start = spans.pop()[0] if stop < end and len(spans) > 1 else stop
+        yield from spans
 
 
 def sentences(text: str) -> list[str]:

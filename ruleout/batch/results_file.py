@@ -1,5 +1,6 @@
 """A JSON Lines file of results that a stopped run can take up again."""
 
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -82,6 +83,7 @@ def open_results(path: Path, run: str) -> Iterator[ResultsFile]:
             with ordered.open("wb") as target:
                 results.copy_in_order(target)
             file.close()
+            shutil.copymode(path, ordered)
             ordered.replace(path.resolve())
     except Timeout:
         raise InputError(f"Another run is writing {path}.") from None

@@ -15,6 +15,9 @@ async def answer(state: State, tools: Tools) -> Update:
     labels = [candidate["label"] for candidate in chosen]
     if failed := failures(state):
         return report(state, tools, Decision("unsure", labels, failed[0]["reason"]))
+    judgements = [premise["judgement"] for candidate in candidates for premise in candidate["premises"]]
+    if tools.library.searches and not any(judgements):
+        return report(state, tools, Decision("unsure", labels, "no_evidence"))
     if candidates[0]["fallen"]:
         return report(state, tools, Decision("none_survives", labels))
     doubt = _doubt(state, tools, chosen)

@@ -13,6 +13,9 @@ from ruleout.nodes.verdicts import is_contradicted
 from ruleout.records import Problem
 
 _LEAST_SHARE = 0.01
+_CHANGES_THE_ANSWER = re.compile(
+    r"no|not|non|never|without|half|hundred|thousand|[mb]illion|vice|deputy|assistant|former|north|south|east|west|new"
+)
 
 
 async def plan(state: State, tools: Tools) -> Update:
@@ -82,7 +85,6 @@ def distinct(proposals: Sequence[Proposal], known: Sequence[str] = ()) -> list[P
 
 
 def _same(one: str, other: str) -> bool:
-    """One only adds words to the other, and none of them a denial: "25" and "25 days", but not "2.5"."""
-    spelt = (re.sub(r"(?<=\d)\.(?=\d)", "point", text) for text in (one, other))
-    shorter, longer = sorted((set(answer_words(text)) for text in spelt), key=len)
-    return shorter <= longer and not (longer - shorter) & {"no", "not", "never", "without", "non"}
+    """One only adds words to the other: "25" and "25 days", but not "25 million" or "not 25"."""
+    shorter, longer = sorted((set(answer_words(text)) for text in (one, other)), key=len)
+    return shorter <= longer and not any(map(_CHANGES_THE_ANSWER.fullmatch, longer - shorter))

@@ -2,50 +2,53 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from ruleout.labels import answer_words, labels_for
 from ruleout.sentences import one_line, sentences
 
 _CUE = re.compile(
-    r"\b(?:answers?|choice|order|sequence|correct options?)\b\**(?: (?:is|are|would be|must be|should be)\b:?|\s*:)"
-    r"|\bI (?:choose|pick|select|go with)\b",
+    r"(?<!other )(?<!wrong )\b(?:answers?|choice|order|sequence|correct options?)\b\**"
+    r"(?: (?:is|are|would be|must be|should be)\b:?|\s*:)|\bI (?:choose|pick|select|go with)\b",
     re.I,
 )
 _SECOND_THOUGHT = re.compile(
-    r"[,;(] ?(?:but|not|while|as)\b|[,; (]+(?:though|although|rather than|because|since|whereas)\b|\n|(?<=[a-z)])\. "
+    r"[,;(] ?(?:but|not|while|as)\b|[,; (]+(?:though|although|rather than|because|since|whereas)\b"
+    r"|(?<=\))\. |(?<=^[A-Z])\. "
 )
+_LIST_LINE = re.compile(r"\W*(?:\d+[.)] \W*)?(?:[Oo]ption |[Ss]entence )?\(?([A-Z]{1,2})(?:[).:*]|$)")
 _NONE = re.compile(r"\W*(?:none|neither|no option)\b", re.I)
 
 
 def conclusion(reply: str) -> str | None:
-    """What follows the last "the answer is", up to any second thought."""
+    """What follows the last "the answer is", up to any second thought. Of a list, its labels."""
     for cue in reversed(list(_CUE.finditer(reply))):
-        stated = _SECOND_THOUGHT.split(reply[cue.end() :].lstrip(" *\n"), maxsplit=1)[0].strip()
+        rows = [row for row in reply[cue.end() :].lstrip(" *\n").split("\n") if row.strip()]
+        listed = [match[1] for match in takewhile(bool, map(_LIST_LINE.match, rows)) if match]
+        if len(listed) > 1 and reply[cue.end() :].lstrip(" *").startswith("\n"):
+            return ", ".join(listed)
+        stated = _SECOND_THOUGHT.split(sentences(rows[0])[0], maxsplit=1)[0].strip() if rows else ""
         if stated and not re.match(r"not\b", stated):
             return stated
     return None
 
 
 def read_choice(reply: str, options: Sequence[str]) -> str | None:
-    labels = labels_for(len(options))
+    texts = dict(zip(labels_for(len(options)), options, strict=True))
     stated = conclusion(reply)
     text = stated or (sentences(one_line(reply)) or [""])[-1]
     for same in (str.strip, answer_words):
-        if (
-            len(exact := [label for label, option in zip(labels, options, strict=True) if same(option) == same(text)])
-            == 1
-        ):
+        if len(exact := [label for label, option in texts.items() if same(option) == same(text)]) == 1:
             return exact[0]
-    named = _labels_in(text, labels)
-    if len(named) == 1 and (stated or _is_bare(text, labels) or re.match(r"\(?[A-Z]{1,2}[).:]", reply.strip())):
-        return named[0]
-    if named or not stated:
-        return None
     words = f" {' '.join(answer_words(text))} "
-    within = [
-        label for label, option in zip(labels, options, strict=True) if f" {' '.join(answer_words(option))} " in words
-    ]
-    return within[0] if len(within) == 1 else None
+    within = [label for label, option in texts.items() if stated and f" {' '.join(answer_words(option))} " in words]
+    named = _labels_in(text, list(texts))
+    # The D of "vitamin D" belongs to an option's text.
+    if len(within) == 1 and set(named) <= set(texts[within[0]].split()) and "(" not in text:
+        return within[0]
+    if len(named) == 1 and (stated or _is_bare(text, list(texts)) or re.match(r"\(?[A-Z]{1,2}[).:]", reply.strip())):
+        return named[0]
+    return None
 
 
 def read_choices(reply: str, options: Sequence[str]) -> list[str] | None:

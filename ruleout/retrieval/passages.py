@@ -4,26 +4,38 @@ import re
 from collections.abc import Iterator
 from math import ceil
 
-from markdown_it import MarkdownIt
-
 from ruleout.records import Passage
-from ruleout.sentences import Span, count_words, lines, one_line, sentence_spans
+from ruleout.retrieval.sections import BLOCK, markdown_sections, plain_sections
+from ruleout.sentences import ITEM, Span, count_words, lines, one_line, sentence_spans, sentences
 
 LONGEST_PASSAGE = 180
 """Words. About the 256 tokens that the embedder reads."""
-_LONGEST_HEADING = 16
-_BLOCK = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*")
-_MARKDOWN = MarkdownIt("commonmark").disable("inline")
+_TABLE_HEADER = re.compile(r"^(.*\|.*)\n[ |:]*-[ |:-]*$", re.M)
+_INTRODUCTION = re.compile(r":[^\S\n]*\n")
 
 
 def cut_passages(text: str, source: str, markdown: bool = False) -> list[Passage]:
-    sections = _markdown_sections(text) if markdown else _plain_sections(text)
+    sections = markdown_sections(text) if markdown else plain_sections(text)
     return [
-        Passage(source=source, page=None, heading=heading, text=piece, metadata={})
+        Passage(source=source, page=None, heading=" > ".join(filter(None, [heading, lead])), text=piece, metadata={})
         for heading, body in sections
-        for block in _blocks(body)
+        for lead, block in _with_leads(_blocks(body))
         for piece in pieces(block)
     ]
+
+
+def _with_leads(blocks: Iterator[str]) -> Iterator[tuple[str, str]]:
+    """A row or a list item means little without its table's header or the line that introduces the list."""
+    lead = ""
+    for block in blocks:
+        introductions = list(_INTRODUCTION.finditer(block))
+        if header := _TABLE_HEADER.search(block[:2000]):
+            lead = header[1]
+        elif len(introductions) == 1 and not any(map(ITEM.match, block[: introductions[0].end()].split("\n"))):
+            lead = sentences(block[: introductions[0].end()])[-1]
+        elif introductions or not ITEM.match(block):
+            lead = ""
+        yield one_line(lead)[:200].rstrip(":"), block
 
 
 def pieces(block: str) -> list[str]:
@@ -50,51 +62,10 @@ def _even_runs(prose: str) -> Iterator[Span]:
 def _blocks(body: str) -> Iterator[str]:
     """Paragraphs. One that ends in a colon stays with what it introduces."""
     start = end = None
-    for match in _BLOCK.finditer(body):
+    for match in BLOCK.finditer(body):
         start, end = match.start() if start is None else start, match.end()
         if not match[0].rstrip().endswith(":"):
             yield body[start:end].rstrip()
             start = None
     if start is not None:
         yield body[start:end].rstrip()
-
-
-def _markdown_sections(text: str) -> Iterator[tuple[str, str]]:
-    rows = text.split("\n")
-    tokens = _MARKDOWN.parse(text)
-    trail: dict[int, str] = {}
-    start = 0
-    for position, token in enumerate(tokens):
-        if token.type == "heading_open" and token.map:
-            yield " > ".join(trail.values()), "\n".join(rows[start : token.map[0]])
-            level, start = int(token.tag[1]), token.map[1]
-            trail = {above: title for above, title in trail.items() if above < level}
-            trail[level] = one_line(tokens[position + 1].content)[:200]
-    yield " > ".join(trail.values()), "\n".join(rows[start:])
-
-
-def _plain_sections(text: str) -> Iterator[tuple[str, str]]:
-    """In plain text, a heading is a short line on its own that prose follows; the first is the title."""
-    blocks = list(_BLOCK.finditer(text))
-    title = heading = ""
-    start = 0
-    for position, block in enumerate(blocks):
-        following = [later[0] for later in blocks[position + 1 : position + (2 if position else 3)]]
-        if _could_be_heading(block[0], first=not position) and not all(map(_could_be_heading, following)):
-            yield heading, text[start : block.start()]
-            heading = f"{title} > {block[0].strip()}" if title else block[0].strip()
-            title = title if position else heading
-            start = block.end()
-    yield heading, text[start:]
-
-
-def _could_be_heading(block: str, first: bool = False) -> bool:
-    """A heading cannot be quoted, so whatever might be a fact is not taken for one."""
-    line = block.strip()
-    ends_a_sentence = line.rstrip("\"'”’)").endswith((".", "!", ":", ";", ","))
-    if "\n" in line or count_words(line) > _LONGEST_HEADING or ends_a_sentence:
-        return False
-    if not first and re.search(r"[:=]|\s\W?\d", line):
-        return False
-    capitalised = not re.search(r"(?:^|\s)(?!with|from|into|over|that)[a-z]{4}", line)
-    return (capitalised or count_words(line) <= 4) and not re.search(r"\b(?:is|are|was|were|has|must|may)\b", line)

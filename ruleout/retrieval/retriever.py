@@ -60,7 +60,7 @@ class Collection:
             try:
                 passages += read_passages(file)
             except InputError as error:
-                skipped.append(f"Skipped {file.source}: {str(error).rstrip('.')}.")
+                skipped.append(f"Skipped {file.source}: {str(error).replace(str(file.path), 'it').rstrip('.')}.")
         if not passages:
             example = f" {skipped[0]}" if skipped else ""
             raise InputError(f"There is no text to read in {', '.join(map(str, self._roots))}.{example}")

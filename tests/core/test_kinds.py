@@ -71,6 +71,15 @@ def test_the_odd_one_out_is_found_by_asking_the_positive_question():
         ("Tom did not come. Which excuse did he give?", None),
         ("Which cup won't break?", "Which cup will break?"),
         ("What does the NOT gate do?", None),
+        ("What does NOT NULL mean?", None),
+        ("What happens to leave NOT taken by March?", None),
+        ("Which team should handle this? My parcel has NOT arrived.", None),
+        ("Which planet is not only large but hot?", None),
+        ("Which keyword is paired with except?", None),
+        ("Which of these does the company NOT pay? Choose one.", "Which of these does the company pay?"),
+        ("By the handbook, which is not paid? (Select all that apply.)", "By the handbook, which is paid?"),
+        ("Which is NOT a reason why ice melts?", "Which is a reason why ice melts?"),
+        ("A whale is NOT a", "A whale is a"),
     ],
 )
 def test_negation_is_recognised_only_where_it_turns_the_question(question, positive):
@@ -79,6 +88,37 @@ def test_negation_is_recognised_only_where_it_turns_the_question(question, posit
 
 def test_letters_that_are_answers_do_not_make_combinations():
     assert forms.combinations(["A", "B", "A and B", "O"]) == {}
+    assert forms.combinations(["Vitamin C", "Zinc", "A and D", "Iron"]) == {}
+
+
+@pytest.mark.parametrize(
+    ("question", "closed"),
+    [
+        ("Can staff who work part time claim leave?", True),
+        ("Do I need approval for 5 or more days? Thanks.", True),
+        ("If I am ill, must I phone?", True),
+        ("Can you tell me the notice period?", False),
+        ("Do you know the mileage rate?", False),
+        ("Is it red or blue?", False),
+        ("Which city, if any, has a depot?", False),
+    ],
+)
+def test_yes_or_no_questions_are_told_from_open_ones(question, closed):
+    assert forms.asks_yes_or_no(question) == closed
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [("1.5", "15"), ("-5", "5"), ("C", "C#"), ("1-2 days", "12 days"), ("vitamin A", "vitamin C"), ("5", "5 million")],
+)
+def test_different_answers_stay_different(pair):
+    assert len(distinct([Proposal(text, 0.5) for text in pair])) == 2
+
+
+def test_an_empty_search_is_no_ground_for_saying_that_none_applies():
+    result = solve("What is sold?", FRUIT, kind="all", model=believing(), retriever=Shelf(texts=[]))
+
+    assert (result.status, result.unsure_reason) == ("unsure", "no_evidence")
 
 
 @pytest.mark.parametrize(("verdict", "text"), [(ENTAILED, "Yes"), (CONTRADICTED, "No")])

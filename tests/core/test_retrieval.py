@@ -1,5 +1,7 @@
 """Reading, cutting and searching documents, with the real embedder."""
 
+import os
+import sys
 import textwrap
 
 import pytest
@@ -16,7 +18,21 @@ from ruleout.sentences import count_words, sentences
 
 PROSE = "Dr. Lee signs for parcels at 9 a.m. each day. The café costs €3.50 for staff. Visitors pay “full price”."
 fragments = st.sampled_from(
-    ["word ", "End. ", "é😀 ", "\n", "\n\n", "# Head\n", "- item\n", "x" * 200, "long " * 90, ":"]
+    [
+        "word ",
+        "End. ",
+        "é😀 ",
+        "\n",
+        "\n\n",
+        "# Head\n",
+        "- item\n",
+        "x" * 200,
+        "long " * 90,
+        ":",
+        "<!--",
+        "-->",
+        "|a|\n|-|\n",
+    ]
 )
 texts = st.lists(fragments | st.text(max_size=4), max_size=30).map("".join)
 
@@ -45,6 +61,38 @@ def test_wrapped_lines_do_not_end_a_sentence(width):
     assert [sentence.split()[-1] for sentence in found] == ["day.", "staff.", "price”."]
 
 
+def test_a_long_link_or_a_hanging_indent_does_not_break_a_sentence():
+    link = "https://example.org/" + "policy/" * 20
+    wrapped = f"Staff who joined the company after the first of June last year are not\neligible, as\n{link}\nexplains."
+
+    assert len(sentences(wrapped)) == 1
+    assert (
+        sentences("- Interns are never\n  paid overtime.\n- Staff are.")[0] == "- Interns are never\n  paid overtime."
+    )
+
+
+def test_rows_and_items_keep_what_introduces_them():
+    table = "| City | Hotel |\n| --- | --- |\n" + "\n".join(f"| Town {n} | {n} euros |" for n in range(40))
+    text = f"{table}\n\nThese are never paid:\n\n- fines\n\n- tips\n\nThat is all."
+    headings = {passage["text"]: passage["heading"] for passage in cut_passages(text, "a.md", markdown=True)}
+
+    assert headings["| Town 30 | 30 euros |"] == "| City | Hotel |"
+    assert (headings["- tips"], headings["That is all."]) == ("These are never paid", "")
+
+
+def test_only_what_a_reader_sees_is_evidence():
+    text = "---\ntitle: Leave\n---\n# Leave\n<!-- Old:\n# Rule\n20 days. -->\n25 days.\n## No dogs\n## Cats\nYes."
+
+    assert [passage["text"] for passage in cut_passages(text, "a.md", markdown=True)] == ["25 days.", "No dogs", "Yes."]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_file_name_that_is_not_utf_8_can_be_cited(tmp_path):
+    (tmp_path / os.fsdecode(b"caf\xe9.md")).write_text("The depot is in Oslo.")
+
+    assert best(tmp_path, "depot").metadata["source"] == "caf\\xe9.md"
+
+
 def test_a_long_list_of_facts_is_cut_into_its_lines():
     facts = [f"fact {n} is {'very ' * (n % 9)}true" for n in range(100)]
 
@@ -56,7 +104,7 @@ def test_a_passage_keeps_its_headings_and_a_list_its_introduction():
 
     assert [(passage["heading"], passage["text"]) for passage in cut_passages(text, "a.md", markdown=True)] == [
         ("Leave > Staff", "25 days."),
-        ("Leave > Contractors", "They get:\n\n- 10 days"),
+        ("Leave > Contractors > They get", "They get:\n\n- 10 days"),
         ("Leave > Contractors", "```\n# not a heading\n```"),
     ]
 
@@ -107,7 +155,12 @@ def test_unreadable_files_are_named_and_hidden_ones_left_alone(tmp_path):
     retriever = DocumentRetriever.from_paths([docs])
 
     assert [document.metadata["source"] for document in retriever.invoke("depot")] == ["Notes.TXT"]
-    assert [line.split()[1] for line in retriever.collection.skipped] == ["binary.txt:", "empty.md:", "scan.xyz:"]
+    assert [line.split()[1] for line in retriever.collection.skipped] == [
+        "binary.txt:",
+        "empty.md:",
+        "link.txt:",
+        "scan.xyz:",
+    ]
 
 
 def test_files_of_one_name_in_two_folders_stay_apart(tmp_path):

@@ -99,6 +99,9 @@ def test_in_iep_a_failed_call_is_an_error_and_not_a_zero():
         ("So the answer is Kyiv.", "C"),
         ("The answer is a city called Lima.", "B"),
         ("(B) Lima", "B"),
+        ("The answer is (B). Another choice is (A), but no.", "B"),
+        ("The answer is B. The other answers are wrong.", "B"),
+        ("The answer is B. A is inland.", "B"),
         ("b", None),
         ("A depot is a building.", None),
         ("I cannot tell.", None),
@@ -112,10 +115,22 @@ def test_reading_a_choice(reply, choice):
 
 @pytest.mark.parametrize(
     ("reply", "order"),
-    [("So the order is B, A, C.", "BAC"), ("BAC", "BAC"), ("(C) -> (A) -> (B)", "CAB"), ("(A), (B)", None)],
+    [
+        ("So the order is B, A, C.", "BAC"),
+        ("BAC", "BAC"),
+        ("The order is:\n1. B\n2. A\n3. C", "BAC"),
+        ("(C) -> (A) -> (B)", "CAB"),
+        ("(A), (B)", None),
+    ],
 )
 def test_reading_an_order(reply, order):
     assert replies.read_order(reply, 3) == (order and list(order))
+
+
+def test_lists_abbreviations_and_letters_inside_an_option():
+    assert replies.read_choices("The answers are:\nA. Oslo\nC. Kyiv", CITIES) == ["A", "C"]
+    assert replies.read_choice("The answer is vitamin D for this.", ["Zinc", "Vitamin D", "Salt", "Iron"]) == "B"
+    assert replies.read_text_answer("The answer is St. Louis. It is on a river.") == "St. Louis"
 
 
 def test_cot_asks_for_the_answer_that_its_reasoning_left_out():

@@ -6,7 +6,7 @@ from anyascii import anyascii
 
 from ruleout.sentences import one_line, sentences
 
-_BLANK = re.compile(r"_{2,}")
+_BLANK = re.compile(r"(?<!\w)_{2,}(?!\w)")
 _OPENS_A_QUESTION = re.compile(
     r"(?:wh(?:at|ich|o|om|ose|y)|how|(?:when|where) (?:is|are|was|were|do|does|did))\b", re.I
 )

@@ -1,0 +1,66 @@
+"""Splits a document at its headings, into pairs of a heading trail and the text under it."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+
+from ruleout.sentences import count_words, one_line
+
+BLOCK = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*")
+
+_LONGEST_HEADING = 16
+_MARKDOWN = MarkdownIt("commonmark").disable("inline")
+_FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:).*?\n(?:---|\.\.\.)\n", re.S)
+_COMMENT = re.compile(r"(?<!`)<!--.*?-->", re.S)
+_GAP = "\0"
+
+
+def markdown_sections(text: str) -> Iterator[tuple[str, str]]:
+    """What a reader does not see is no evidence. The text breaks there, so that no quote spans the gap."""
+    closed = text.rfind("-->") + 3
+    text = _FRONT_MATTER.sub("", _COMMENT.sub(f"\n\n{_GAP}\n\n", text[:closed]) + text[closed:])
+    rows, tokens = text.split("\n"), _MARKDOWN.parse(text)
+    headings = [
+        (int(token.tag[1]), tokens[position + 1].content, token.map)
+        for position, token in enumerate(tokens)
+        if token.type == "heading_open" and token.map
+    ]
+    trail: dict[int, str] = {}
+    start, last_level, last_title = 0, 0, ""
+    for level, title, (first, after) in [*headings, (0, "", [len(rows), len(rows)])]:
+        body = "\n".join(rows[start:first])
+        # A heading with nothing under it says something itself.
+        if not body.strip() and level <= last_level and last_title in text:
+            body = last_title
+        for part in body.split(_GAP):
+            yield " > ".join(trail.values()), part
+        trail = {above: name for above, name in trail.items() if above < level} | {level: one_line(title)[:200]}
+        start, last_level, last_title = after, level, title
+
+
+def plain_sections(text: str) -> Iterator[tuple[str, str]]:
+    """In plain text, a heading is a short line on its own that prose follows; the first is the title."""
+    blocks = list(BLOCK.finditer(text))
+    title = heading = ""
+    start = 0
+    for position, block in enumerate(blocks):
+        following = [later[0] for later in blocks[position + 1 : position + (2 if position else 3)]]
+        if _could_be_heading(block[0], first=not position) and not all(map(_could_be_heading, following)):
+            yield heading, text[start : block.start()]
+            heading = f"{title} > {block[0].strip()}" if title else block[0].strip()
+            title = title if position else heading
+            start = block.end()
+    yield heading, text[start:]
+
+
+def _could_be_heading(block: str, first: bool = False) -> bool:
+    """A heading cannot be quoted, so whatever might be a fact is not taken for one."""
+    line = block.strip()
+    ends_a_sentence = line.rstrip("\"'”’)").endswith((".", "!", ":", ";", ","))
+    if "\n" in line or count_words(line) > _LONGEST_HEADING or ends_a_sentence:
+        return False
+    if not first and re.search(r"[:=]|\s\W?\d", line):
+        return False
+    capitalised = not re.search(r"(?:^|\s)(?!with|from|into|over|that)[a-z]{4}", line)
+    return (capitalised or count_words(line) <= 4) and not re.search(r"\b(?:is|are|was|were|has|must|may)\b", line)

@@ -89,7 +89,7 @@ def test_the_chart_shows_where_a_candidate_fell_and_came_back(visit):
         "2%",
         "came",
         "back",
-        ">99%",
+        "98%",
     ]
 
 

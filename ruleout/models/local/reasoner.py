@@ -34,6 +34,7 @@ _FITTED = Calibration(
 )
 _LONGEST_QUESTION = WINDOW // 2  # The rest is kept for evidence.
 _SENTENCES_JUDGED = 3
+_SHORT_CONTEXT = 120
 _loading = threading.Lock()
 
 
@@ -126,7 +127,8 @@ class LocalReasoner:
         nearest, in_order = await asyncio.to_thread(_nearest_sentences, premise, passages)
         if claim.earlier and claim.earlier["quotes"] == nearest:
             return claim.earlier
-        evidence = show_passages([{**quote["passage"], "text": quoted(quote)} for quote in in_order])
+        excerpts: list[Passage] = [{**quote["passage"], "text": quoted(quote)} for quote in in_order]
+        evidence = show_passages(passages if _is_one_argument(passages) else excerpts)
         prompt = self.prompts.fill("judge", evidence=evidence, premise=premise)
         entailed, _, contradicted = await self._score(prompt, ["Yes", "It", "No"])
         return Judgement(entailed=entailed, contradicted=contradicted, quotes=nearest)
@@ -152,6 +154,12 @@ class LocalReasoner:
         replies = await engine.generate(prompt, decoding)
         transcribe(prompt, "\n".join(text for text, _ in replies))
         return replies
+
+
+def _is_one_argument(passages: Sequence[Passage]) -> bool:
+    """A short context is a puzzle or a case, in which any sentence may matter."""
+    only_context = all(passage["source"] == "context" for passage in passages)
+    return only_context and sum(count_words(passage["text"]) for passage in passages) <= _SHORT_CONTEXT
 
 
 def _nearest_sentences(premise: str, passages: Sequence[Passage]) -> tuple[list[Quote], list[Quote]]:

@@ -14,6 +14,8 @@ Outcome = Literal["chosen", "open", "ruled_out"]
 Reason = Literal["contradicted", "unsupported", "outscored"]
 Verdict = Literal["entailed", "contradicted", "unknown"]
 
+_CONTENDER = 0.2  # A small model finds many a plausible wrong option entailed.
+
 
 class Evidence(BaseModel):
     source: str
@@ -95,6 +97,18 @@ class Result(BaseModel):
     """In a batch, the question's line in its file."""
     run: str | None = None
     """In a batch, a digest of the questions, documents and settings."""
+
+    @property
+    def several_hold(self) -> bool:
+        """Quotes back more than one serious contender, where only one option should be right."""
+        holding = [
+            candidate
+            for candidate in self.candidates
+            if candidate.probability >= _CONTENDER
+            and any(premise.verdict == "entailed" and premise.evidence for premise in candidate.premises[:1])
+            and all(premise.verdict != "contradicted" for premise in candidate.premises)
+        ]
+        return self.kind == "one" and bool(self.options) and len(holding) > 1
 
     @property
     def failed(self) -> bool:

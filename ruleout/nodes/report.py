@@ -56,7 +56,7 @@ def report(state: State, tools: Tools, decision: Decision) -> Update:
         ),
         extra=record["extra"],
     )
-    result.audit = _audit(result, backed)
+    result.audit = _audit(result)
     return {"result": result.model_dump(mode="json"), "step": {"summary": summary}}
 
 
@@ -150,7 +150,7 @@ def _evidence(quote: Quote) -> public.Evidence:
     )
 
 
-def _audit(result: public.Result, backed: set[str]) -> public.Audit | None:
+def _audit(result: public.Result) -> public.Audit | None:
     if result.key is None:
         return None
     if result.status == "error":
@@ -159,8 +159,7 @@ def _audit(result: public.Result, backed: set[str]) -> public.Audit | None:
         return "agrees" if result.key == [] else "none_holds"
     if result.unsure_reason == "no_evidence":
         return "not_covered"
-    standing = {candidate.label for candidate in result.candidates if candidate.outcome != "ruled_out"}
-    if result.kind == "one" and result.options and len(backed & standing) > 1:
+    if result.several_hold:
         return "several_hold"
     if result.status == "unsure":
         return "unsure"

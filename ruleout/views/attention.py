@@ -1,6 +1,6 @@
 """Which results need a person, and how urgently."""
 
-from ruleout.result import Candidate, Result
+from ruleout.result import Result
 
 NEED_A_PERSON = {
     "disagrees": "Key disagrees",
@@ -20,12 +20,6 @@ def finding_of(result: Result) -> str:
         return result.audit
     if result.unsure_reason == "no_evidence":
         return "not_covered"
-    if result.kind == "one" and result.options and sum(map(_holds, result.candidates)) > 1:
+    if result.several_hold:
         return "several_hold"
     return {"none_survives": "none_holds", "error": "not_checked"}.get(result.status, result.status)
-
-
-def _holds(candidate: Candidate) -> bool:
-    backed = any(premise.verdict == "entailed" and premise.evidence for premise in candidate.premises[:1])
-    refuted = any(premise.verdict == "contradicted" for premise in candidate.premises)
-    return candidate.outcome != "ruled_out" and backed and not refuted

@@ -7,7 +7,7 @@ import pytest
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.documents import Document
 from langchain_core.embeddings import DeterministicFakeEmbedding
-from langchain_core.runnables import ConfigurableField, RunnableLambda, ensure_config
+from langchain_core.runnables import ConfigurableField, Runnable, RunnableLambda, ensure_config
 from langchain_core.vectorstores import InMemoryVectorStore
 from langgraph.graph import START, StateGraph
 from scripted import ENTAILED, UNKNOWN, Scripted, Shelf
@@ -124,3 +124,16 @@ async def test_callbacks_tags_and_metadata_reach_every_search(asked, way):
 
     assert searches == ["t"] * 8
     assert seen == [(1, "u1", True)] * 8
+
+
+def test_a_retriever_with_its_own_invoke_gets_the_config():
+    tenants = []
+
+    class Own(Runnable):
+        def invoke(self, input, config=None, **keywords):
+            tenants.append(config["configurable"]["tenant"])
+            return []
+
+    solve("Where?", ["Oslo", "Lima"], model=Scripted(), retriever=Own(), config={"configurable": {"tenant": "north"}})
+
+    assert set(tenants) == {"north"}

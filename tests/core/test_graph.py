@@ -216,3 +216,11 @@ async def test_self_ask_never_passes_off_the_models_answer_as_a_quote():
     assert found.sub_questions[0].answered_by == "evidence"
     assert found.sub_questions[0].evidence[0].quote == "The depot is in Oslo."
     assert (invented.sub_questions[0].answered_by, invented.sub_questions[0].evidence) == ("model", [])
+
+
+@pytest.mark.parametrize(("lead", "audit"), [(1, "several_hold"), (9, "agrees")])
+async def test_two_options_hold_only_if_both_are_contenders(lead, audit):
+    model = Scripted({"Oslo": lead}, {"Oslo": ENTAILED, "Lima": ENTAILED})
+    result = await asolve(QUESTION, CITIES, model=model, retriever=Shelf(), answer="A")
+
+    assert result.audit == audit

@@ -1,8 +1,10 @@
 """What nodes, models and retrieval pass to one another: plain JSON, so that any checkpointer can store it."""
 
+from collections.abc import Sequence
 from typing import Any, TypedDict
 
 from ruleout.question import Kind
+from ruleout.sentences import sentence_spans
 
 
 class Problem(TypedDict):
@@ -42,3 +44,11 @@ class Judgement(TypedDict):
 
 def quoted(quote: Quote) -> str:
     return quote["passage"]["text"][quote["start"] : quote["end"]]
+
+
+def sentence_quotes(passages: Sequence[Passage]) -> list[Quote]:
+    return [Quote(passage=p, start=start, end=end) for p in passages for start, end in sentence_spans(p["text"])]
+
+
+def merged(*lists: Sequence[Passage]) -> list[Passage]:
+    return list({(passage["source"], passage["text"]): passage for passages in lists for passage in passages}.values())

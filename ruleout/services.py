@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 from pydantic import HttpUrl, ValidationError
 
 from ruleout.errors import CallError, InputError, RateLimitError, ServiceError, TransientError
+from ruleout.sentences import one_line
 
 T = TypeVar("T")
 
@@ -48,7 +49,7 @@ def without_keys(message: str, keys: Iterable[str]) -> str:
     """A service's own words, fit to show: one short line."""
     for key in filter(None, keys):
         message = message.replace(key, "***")
-    return " ".join(message.split())[:240].rstrip(".")
+    return one_line(message)[:240].rstrip(".")
 
 
 class _Pool:

@@ -5,11 +5,11 @@ import math
 from ruleout.errors import CallError
 from ruleout.nodes.odds import log_odds
 from ruleout.nodes.plan import is_open
-from ruleout.nodes.searching import merged
 from ruleout.nodes.state import Candidate, Move, RunOff, State, Tools, Update, calls_left, failed, ranked
 from ruleout.nodes.survey import stand_alone
 from ruleout.nodes.together import together
 from ruleout.nodes.verdicts import is_contradicted, is_judged, is_supported
+from ruleout.records import merged
 
 _CLOSE = 0.4
 """The runner-up has at least this share of the leader's probability."""

@@ -4,7 +4,7 @@ The web hears only the user's own question and options, and each query once: in 
 """
 
 from ruleout.nodes.state import Branch, Premise, State, Tools
-from ruleout.records import Passage
+from ruleout.records import Passage, merged
 
 _MOST_WEB_OPTIONS = 8
 
@@ -24,7 +24,3 @@ async def search_for_premise(premise: Premise, branch: Branch, tools: Tools) -> 
     found = await tools.library.search(premise["text"], problem["context"], branch["wide"], public)
     cited = [quote["passage"] for quote in premise["judgement"]["quotes"]] if premise["judgement"] else []
     return merged(found, cited)
-
-
-def merged(*lists: list[Passage]) -> list[Passage]:
-    return list({(passage["source"], passage["text"]): passage for passages in lists for passage in passages}.values())

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from ruleout.labels import answer_words
 from ruleout.nodes.state import SubQuestion, Tools
 from ruleout.nodes.together import together
-from ruleout.records import Passage, Problem, Quote, quoted
-from ruleout.sentences import sentence_spans
+from ruleout.records import Passage, Problem, Quote, quoted, sentence_quotes
 
 _MOST_SUB_QUESTIONS = 3
 
@@ -26,6 +25,6 @@ async def ask_about(premise: str, problem: Problem, tools: Tools) -> list[SubQue
 def _stating(answer: str, question: str, passages: Sequence[Passage]) -> list[Quote]:
     """The sentence that has the answer's words and most of the question's. Without one, the answer is the model's."""
     wanted, asked = set(answer_words(answer)) - {"yes", "no"}, set(answer_words(question))
-    quotes = [Quote(passage=p, start=start, end=end) for p in passages for start, end in sentence_spans(p["text"])]
+    quotes = sentence_quotes(passages)
     stating = [quote for quote in quotes if wanted and wanted <= set(answer_words(quoted(quote)))]
     return sorted(stating, key=lambda quote: -len(asked & set(answer_words(quoted(quote)))))[:1]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ruleout.models.prompts import Prompts
-from ruleout.records import Passage, Quote, quoted
-from ruleout.sentences import one_line, sentence_spans
+from ruleout.records import Passage, Quote, quoted, sentence_quotes
+from ruleout.sentences import one_line
 
 _OPENING = "{examples}{evidence}Question: {question}\n"
 _CONCLUDE = 'End with "So the answer is" and the answer, giving options by their letters.'
@@ -56,7 +56,7 @@ def numbered(passages: Sequence[Passage]) -> tuple[str, list[Quote]]:
     lines: list[str] = []
     quotes: list[Quote] = []
     for passage in passages:
-        own = [Quote(passage=passage, start=start, end=end) for start, end in sentence_spans(passage["text"])]
+        own = sentence_quotes([passage])
         texts = [_unnumbered(quoted(quote)) for quote in own]
         heading = [f"{_unnumbered(passage['heading'])}:"] if passage["heading"] else []
         lines.append(" ".join([*heading, *(f"[{n}] {text}" for n, text in enumerate(texts, len(quotes) + 1))]))

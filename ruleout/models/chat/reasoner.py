@@ -14,7 +14,7 @@ from ruleout.models.chat.providers import Provider
 from ruleout.models.local.premises import completed, faithful
 from ruleout.models.prompts import Prompts, show_options
 from ruleout.models.reasoner import Claim, Proposal
-from ruleout.records import Judgement, Passage, Problem
+from ruleout.records import Judgement, Passage, Problem, merged
 from ruleout.sentences import one_line, sentences
 from ruleout.settings import Settings
 
@@ -107,8 +107,8 @@ class ChatReasoner:
     async def _judge_together(self, cases: list[tuple[Claim, Sequence[Passage]]]) -> list[Judgement]:
         await asyncio.sleep(0)  # An event loop may start tasks eagerly, before the cases are in.
         claims = [claim for claim, _ in cases]
-        passages = {(passage["source"], passage["text"]): passage for _, found in cases for passage in found}
-        evidence, quotes = numbered(list(passages.values()))
+        passages = merged(*(found for _, found in cases))
+        evidence, quotes = numbered(passages)
         notes = "".join(dict.fromkeys(claim.notes for claim in claims))
         prompt = self.prompts.fill(
             "judge" if passages else "judge_unaided",

@@ -17,8 +17,8 @@ from ruleout.models.local.store import converted_model
 from ruleout.models.meter import transcribe
 from ruleout.models.prompts import Prompts, show_options, show_passages
 from ruleout.models.reasoner import Claim, Proposal
-from ruleout.records import Judgement, Passage, Problem, Quote, quoted
-from ruleout.sentences import count_words, one_line, sentence_spans, sentences
+from ruleout.records import Judgement, Passage, Problem, Quote, quoted, sentence_quotes
+from ruleout.sentences import count_words, one_line, sentences
 
 DEFAULT_MODEL = "google/flan-t5-large"
 
@@ -164,7 +164,7 @@ def _is_one_argument(passages: Sequence[Passage]) -> bool:
 
 def _nearest_sentences(premise: str, passages: Sequence[Passage]) -> tuple[list[Quote], list[Quote]]:
     """The sentences to judge by: nearest first, and again in reading order."""
-    quotes = [Quote(passage=p, start=start, end=end) for p in passages for start, end in sentence_spans(p["text"])]
+    quotes = sentence_quotes(passages)
     target = embed(premise)
     nearest = sorted(quotes, key=lambda quote: -float(embed(quoted(quote)) @ target))[:_SENTENCES_JUDGED]
     return nearest, [quote for quote in quotes if quote in nearest]

@@ -30,6 +30,7 @@ class Settings(BaseModel):
     max_total_tokens: int | None = Field(None, ge=1)
     concurrency: int = Field(16, ge=1, le=256)
     timeout: float = Field(120, gt=0, le=3600)
+    scheduler: str | None = None
 
     @classmethod
     def parse(cls, **given: Any) -> Self:

@@ -33,6 +33,7 @@ def build_parser() -> argparse.ArgumentParser:
     batch.add_argument("file", type=Path, help="JSON Lines, one question a line")
     batch.add_argument("--out", type=Path, required=True, metavar="RESULTS.jsonl", help="resumed if it exists")
     _add_html(batch)
+    _add_scheduler(batch)
     _add_settings(batch)
 
     show = commands.add_parser("show", help="draw saved results again, without a model")
@@ -46,11 +47,20 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--seed", type=int, default=0, metavar="N", help="for sampling and shuffling (default: 0)")
     evaluate.add_argument("--keep-raw", action="store_true", help="also save every prompt and reply")
     evaluate.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="resumed if it exists")
+    _add_scheduler(evaluate)
     _add_settings(evaluate, strategy_action="append")
 
     compare = commands.add_parser("compare", help="compare two saved runs, question by question")
     compare.add_argument("first", type=Path, metavar="FIRST.jsonl")
     compare.add_argument("second", type=Path, metavar="SECOND.jsonl")
+
+    calibrate = commands.add_parser("calibrate", help="fit the thresholds to questions with known answers")
+    calibrate.add_argument("file", type=Path)
+    calibrate.add_argument("--out", type=Path, required=True, metavar="CALIBRATION.json")
+    _add_settings(calibrate)
+
+    index = commands.add_parser("index", help="index documents ahead of the first question")
+    index.add_argument("paths", type=Path, nargs="+", metavar="PATH")
 
     graph = commands.add_parser("graph", help="draw a strategy's graph")
     graph.add_argument("--strategy", choices=STRATEGIES, default="ruleout", metavar="S", help=", ".join(STRATEGIES))
@@ -60,6 +70,10 @@ def build_parser() -> argparse.ArgumentParser:
 
 def _add_html(command: argparse.ArgumentParser) -> None:
     command.add_argument("--html", type=Path, metavar="FILE", help="also write a self-contained page")
+
+
+def _add_scheduler(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster (needs the dask extra)")
 
 
 def _add_settings(command: argparse.ArgumentParser, strategy_action: str = "store") -> None:

@@ -15,6 +15,8 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     docs: list[Path] = []
+    withheld: list[Path] = []
+    """Files and folders under `docs` that are never evidence, such as those that hold the key."""
     web: bool = False
     base_url: str | None = None
     strategy: Strategy = "ruleout"
@@ -23,6 +25,7 @@ class Settings(BaseModel):
     examples: Path | None = None
     shots: int | None = Field(None, ge=0, le=64)
     prompts: Path | dict[str, str] | None = None
+    calibration: Path | None = None
     candidates: int = Field(4, ge=1, le=26)
     samples: int = Field(5, ge=1, le=64)
     max_rounds: int = Field(2, ge=0)

@@ -57,6 +57,10 @@ def build_parser() -> argparse.ArgumentParser:
     calibrate = commands.add_parser("calibrate", help="fit the thresholds to questions with known answers")
     calibrate.add_argument("file", type=Path)
     calibrate.add_argument("--out", type=Path, required=True, metavar="CALIBRATION.json")
+    calibrate.add_argument(
+        "--survival", type=float, default=0.95, metavar="P", help="how often the right answer must survive"
+    )
+    _add_layout(calibrate)
     _add_settings(calibrate)
 
     index = commands.add_parser("index", help="index documents ahead of the first question")
@@ -76,6 +80,22 @@ def _add_scheduler(command: argparse.ArgumentParser) -> None:
     command.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster (needs the dask extra)")
 
 
+def _add_layout(command: argparse.ArgumentParser) -> None:
+    """`Layout.take` collects these from the parsed flags."""
+    add = command.add_argument_group("layout of the question file, where it cannot be recognised").add_argument
+    add(
+        "--column",
+        action="append",
+        metavar="ROLE=COLUMN",
+        help="a header, a letter or a range (C:F, or C: for the rest); repeatable. Roles: question, option, "
+        "options (in one cell), answer, right, wrong, wrong-count, id, context, kind, picture, extra",
+    )
+    add("--header", type=int, metavar="ROW", help="the header's row, or 0 if there is none")
+    add("--keys", choices=["letter", "text", "from-0", "from-1"], help="what a key is, where it could be several")
+    add("--separator", metavar="CHAR", help="between cells: a character, or tab")
+    add("--option-separator", metavar="TEXT", help="between options that share a cell: text, or newline")
+
+
 def _add_settings(command: argparse.ArgumentParser, strategy_action: str = "store") -> None:
     add = command.add_argument_group("evidence, model and method").add_argument
     add("--docs", action="append", metavar="PATH", help="a file or folder of evidence; repeatable")
@@ -92,6 +112,7 @@ def _add_settings(command: argparse.ArgumentParser, strategy_action: str = "stor
     add("--examples", metavar="FILE", help="worked examples, as a question file with rationales")
     add("--shots", type=int, metavar="K", help="how many of them to show (default: up to 8)")
     add("--prompts", metavar="FILE", help="replacements for named prompts, as TOML")
+    add("--calibration", metavar="FILE", help="thresholds from ruleout calibrate")
     add("--candidates", type=int, metavar="K", help="answers to propose, or orders to show (default: 4)")
     add("--samples", type=int, metavar="N", help="chains for self-consistency (default: 5)")
     add("--max-rounds", type=int, metavar="N", help="backtracking rounds (default: 2)")

@@ -8,9 +8,10 @@ from rich.console import Console
 from ruleout.batch.results_file import read_results
 from ruleout.batch.summary import Summary
 from ruleout.cli.main import complain
+from ruleout.drafts import save
 from ruleout.errors import InputError
 from ruleout.result import Result
-from ruleout.views.saving import check_page_path, save
+from ruleout.views.saving import check_page_path
 from ruleout.views.terminal import print_result
 
 

@@ -1,11 +1,13 @@
-"""Writes pages and pictures to files, whole or not at all."""
+"""Where a page may be written."""
 
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ruleout.errors import InputError, RuleoutError
+from ruleout.drafts import check_writable as check_writable
+from ruleout.drafts import save as save
+from ruleout.errors import InputError
 
 OPENING = "<!doctype html>\n<!-- Written by ruleout -->"
 
@@ -27,31 +29,5 @@ def check_page_path(path: Path, in_use: Iterable[str | Path]) -> None:
 
 
 def settings_files(flags: Mapping[str, Any]) -> list[str]:
-    named = [*(flags.get("docs") or []), flags.get("examples"), flags.get("prompts")]
+    named = [*(flags.get("docs") or []), flags.get("examples"), flags.get("prompts"), flags.get("calibration")]
     return [path for path in named if path]
-
-
-def check_writable(path: Path) -> None:
-    target = Path(os.path.realpath(path))
-    try:
-        if path.exists() and not path.is_file():
-            raise InputError(f"Cannot write {path}: it is not a regular file.")
-        folder = next(parent for parent in target.parents if parent.exists())
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise InputError(f"Cannot write {path}: {folder} is not a folder that you can write to.")
-
-
-def save(path: Path, content: bytes) -> None:
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".ruleout-{os.getpid()}.draft")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(content)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise RuleoutError(f"Cannot write {path}: {error.strerror}.") from error

@@ -1,0 +1,176 @@
+"""Reads CSV, TSV and XLSX files as rows of text, each cell as a spreadsheet displays it."""
+
+import csv
+import io
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ruleout.archives import check_unpacked_size
+from ruleout.errors import InputError
+from ruleout.files import LARGEST_FILE, read_text
+from ruleout.number_formats import displayed
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+MOST_CELLS = 20_000_000
+_SEPARATORS = ",;\t|"
+_SAMPLED_ROWS = 200
+
+
+class Sheet(NamedTuple):
+    name: str
+    """Empty for CSV and TSV."""
+    rows: list[list[str]]
+    """`rows[0]` is row 1. Cells are stripped and a row ends at its last filled cell, so an empty row is `[]`."""
+    hidden: bool = False
+    separator: str | None = None
+    pictured: frozenset[int] = frozenset()
+    """The numbers of the rows in which a picture begins."""
+
+
+def read_sheets(path: Path, separator: str | None = None) -> list[Sheet]:
+    if path.suffix.lower() not in WORKBOOK_SUFFIXES:
+        return [_separated(path, separator)]
+    check_unpacked_size(path)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of each feature that it would not save again.
+            return _workbook(path)
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl has no error of its own: damage surfaces as whatever it breaks.
+        raise InputError(f"{path} is damaged, or is not an Excel workbook.") from error
+
+
+def _separated(path: Path, separator: str | None) -> Sheet:
+    text = read_text(path)
+    csv.field_size_limit(LARGEST_FILE)
+    if declared := re.match(r'"?sep=(.)"?\n', text, re.I):
+        text, separator = text[declared.end() :], separator or declared[1]
+    if separator is None:
+        likeliest_first = "\t" * (path.suffix.lower() == ".tsv") + _SEPARATORS
+        separator = max(likeliest_first, key=lambda candidate: _fit(text, candidate))
+    padding = re.compile(rf'" +(?={re.escape(separator)}|$)', re.M)
+    readings: list[tuple[str, Any]] = [(text, csv.QUOTE_MINIMAL), (padding.sub('"', text), csv.QUOTE_MINIMAL)]
+    if separator not in ",;":  # Such files are often written with no quoting at all.
+        readings.append((text, csv.QUOTE_NONE))
+    for source, quoting in readings:
+        rows: list[list[str]] = []
+        reader = csv.reader(
+            io.StringIO(source), delimiter=separator, skipinitialspace=True, quoting=quoting, strict=True
+        )
+        try:
+            rows.extend(map(_trimmed, _Limit(path).counted(reader)))
+        except csv.Error:
+            continue
+        return Sheet("", rows, separator=separator)
+    raise InputError(f'Row {len(rows) + 1} of {path} has a stray quotation mark; inside quotes, write it as "".')
+
+
+def _fit(text: str, separator: str) -> tuple[int, int, int]:
+    """The real separator splits the header and every row, mostly into as many cells. Punctuation does not."""
+    rows = csv.reader(io.StringIO(text[:1_000_000]), delimiter=separator, skipinitialspace=True)
+    widths = [len(row) for row in islice(filter(None, rows), _SAMPLED_ROWS)]
+    split = Counter(width for width in widths if width > 1)
+    width, count = split.most_common(1)[0] if split else (0, 0)
+    # Shares, since a wrong separator also breaks up the quoted cells that have several lines.
+    return 1000 * split.total() // max(len(widths), 1), 1000 * count // max(len(widths), 1), width
+
+
+def _workbook(path: Path) -> list[Sheet]:
+    from openpyxl import load_workbook
+
+    limit, sheets = _Limit(path), []
+    with (
+        closing(load_workbook(path, read_only=True, keep_links=False)) as book,
+        closing(_Computed(path)) as computed,
+    ):
+        for sheet in book.worksheets:
+            rows = [
+                _trimmed(_shown(cell, computed, sheet.title) for cell in cells)
+                for cells in limit.counted(_cells(sheet))
+            ]
+            while rows and not rows[-1]:
+                rows.pop()
+            sheets.append(Sheet(sheet.title, rows, sheet.sheet_state != "visible", pictured=_pictured(sheet)))
+    return sheets
+
+
+def _cells(sheet: Any) -> Iterator[Any]:
+    sheet.reset_dimensions()  # Many programs state a sheet's size wrongly.
+    return iter(sheet.iter_rows())
+
+
+def _shown(cell: Any, computed: "_Computed", sheet: str) -> str:
+    if cell.value is None:
+        return ""
+    if cell.data_type == "f":
+        stored = computed.cell(sheet, cell.row, cell.column)
+        # A formula that no spreadsheet has ever calculated has no value to show.
+        if stored.value is None and stored.data_type != "str":
+            return str(getattr(cell.value, "text", cell.value))
+        cell = stored
+    if isinstance(cell.value, str):
+        return cell.value.replace("_x000D_", "").replace("\r\n", "\n")
+    return displayed(cell.value, cell.number_format)
+
+
+class _Computed:
+    """The stored values of formulas, asked for in order. openpyxl gives them only in a reading of their own."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._book: Any = None
+        self._sheet, self._number = "", 0
+
+    def cell(self, sheet: str, row: int, column: int) -> Any:
+        from openpyxl import load_workbook
+
+        self._book = self._book or load_workbook(self._path, read_only=True, keep_links=False, data_only=True)
+        if sheet != self._sheet:
+            self._sheet, self._number, self._rows = sheet, 0, _cells(self._book[sheet])
+        while self._number < row:
+            self._number, self._row = self._number + 1, next(self._rows)
+        return self._row[column - 1]
+
+    def close(self) -> None:
+        if self._book:
+            self._book.close()
+
+
+def _pictured(sheet: Any) -> frozenset[int]:
+    """openpyxl's streaming reader passes over drawings."""
+    from openpyxl.packaging.relationship import get_dependents, get_rels_path
+    from openpyxl.xml.constants import REL_NS
+    from openpyxl.xml.functions import fromstring
+
+    archive, relations = sheet.parent._archive, get_rels_path(sheet._worksheet_path)
+    if relations not in archive.NameToInfo:
+        return frozenset()
+    drawings = [link.target for link in get_dependents(archive, relations).find(f"{REL_NS}/drawing")]
+    anchors = [anchor for name in drawings if name in archive.NameToInfo for anchor in fromstring(archive.read(name))]
+    rows = [anchor.findtext("{*}from/{*}row") for anchor in anchors if anchor.find("{*}pic") is not None]
+    return frozenset(int(row) + 1 for row in rows if row)
+
+
+def _trimmed(cells: Iterable[str]) -> list[str]:
+    row = [cell.strip() for cell in cells]
+    while row and not row[-1]:
+        row.pop()
+    return row
+
+
+class _Limit:
+    def __init__(self, path: Path) -> None:
+        self._path, self._cells = path, 0
+
+    def counted(self, rows: Iterable[Any]) -> Iterator[Any]:
+        for row in rows:
+            self._cells += len(row) or 1
+            if self._cells > MOST_CELLS:
+                raise InputError(f"{self._path} has more than the limit of {MOST_CELLS:,} cells.")
+            yield row

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from ruleout.models.chat.reasoner import plain_premise
+from ruleout.models.chat.sharing import requests_for
 from ruleout.models.choice import is_chat_model
 from ruleout.nodes import forms
 from ruleout.nodes.state import Tools, counted
@@ -36,14 +38,15 @@ def expected_calls(question: Question, tools: Tools) -> int:
     if question.kind == "order":
         confirms = settings.strategy == "ruleout" and bool(tools.library.searches or question.context)
         return given * (given - 1) + confirms
-    check = 2 + _SELF_ASK_CALLS * settings.self_ask
+    asks = _SELF_ASK_CALLS * settings.self_ask
     if settings.strategy != "ruleout":
-        return proposes + candidates * check
+        return proposes + candidates * (2 + asks)
     combining = len(forms.combinations(question.options))
     one_by_one = question.kind == "all" or combining or (given and forms.made_positive(question.question))
     candidates -= combining
     survey = candidates if one_by_one else 1
     if settings.effort == "fast":
-        return proposes + survey + (candidates if one_by_one else 1) * (check - 1)
+        return proposes + survey + (candidates if one_by_one else 1) * (1 + asks)
     checked = candidates if one_by_one else min(candidates, tools.reasoner.most_compared)
-    return proposes + survey + checked * check
+    shared_steps = 1 if plain_premise(question.question, "it") else 2
+    return proposes + survey + shared_steps * requests_for(checked) + checked * asks

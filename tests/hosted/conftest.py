@@ -4,17 +4,19 @@ import pytest
 from hosted.servers import KEY, GeminiServer, OpenAIServer, TavilyServer
 
 from ruleout import services
+from ruleout.models.chat import sharing
 
 _PREFIXES = ("OPENAI_", "GOOGLE_", "GEMINI_", "TAVILY_", "LANGSMITH_", "LANGCHAIN_")
 
 
 @pytest.fixture(autouse=True)
 def environment(monkeypatch):
-    """Nobody's real keys, hosts or tracing; and pauses between attempts that a test can afford."""
+    """Nobody's real keys, hosts or tracing; pauses that a test can afford; counts that hold on a busy machine."""
     for name in [name for name in os.environ if name.startswith(_PREFIXES)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.setattr(services, "_FIRST_PAUSE", 0.002)
+    monkeypatch.setattr(sharing, "_PATIENCE", 2)
 
 
 @pytest.fixture

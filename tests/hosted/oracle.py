@@ -19,23 +19,25 @@ class Oracle:
         return any(right in text for right in self.right)
 
     def _fill(self, task, form, evidence):
-        if '"premises"' in form:
-            answer = _after("Suppose the answer is: ", task)
-            return {"premises": [f"It is {answer}{', truly' * n}." for n in range(self.premises)]}
+        if '"statements"' in form:
+            return {"statements": [self._restate(answer) for answer in re.findall(r"^Answer \d+: (.*)", task, re.M)]}
         if '"questions"' in form:
             return {"questions": ["Which city is meant?"]}
         if '"answers"' in form:
             return {"answers": [{"answer": self.right[0], "confidence": 70}, {"answer": "Lima", "confidence": 30}]}
-        if '"statement_1"' in form:
-            statements = re.findall(r"^Statement (\d+): (.*)", task, re.M)
-            return {f"statement_{n}": self._check(text, evidence) for n, text in statements}
+        if '"checks"' in form:
+            statements = re.findall(r"^Statement \d+: (.*)", task, re.M)
+            return {"checks": [self._check(text, evidence) for text in statements]}
         return {"answer": self._choose(task), "confidence": self.confidence}
+
+    def _restate(self, answer):
+        return [f"It is {answer}{', truly' * n}." for n in range(self.premises)]
 
     def _check(self, statement, evidence):
         verdict = "entailed" if self._believes(statement) else "contradicted"
         check = {"reason": "So it seems.", "verdict": verdict, "confidence": self.confidence}
         cited = [int(n) for n, text in re.findall(r"\[(\d+)\] ([^[]*)", evidence) if self._believes(text)]
-        return {"sentences": cited[:3], **check} if evidence else check
+        return {"cited": cited[:3], **check} if evidence else check
 
     def _choose(self, task):
         if "Answer to check: " in task:

@@ -26,6 +26,7 @@ WHERE, CITIES = "Where is the depot?", ["Lima", "Oslo", "Cairo", "Quito"]
 DAY = ["She woke.", "She ate.", "She left."]
 KINDS = {
     "one": (["Oslo"], {"question": WHERE, "options": CITIES}, "Oslo"),
+    "unfinished": (["Oslo"], {"question": "The depot is in", "options": [*CITIES, "Rome", "Kyiv"]}, "Oslo"),
     "open": (["Oslo"], {"question": WHERE}, "Oslo"),
     "all": (["Oslo", "Quito"], {"question": "Which have depots?", "options": CITIES, "kind": "all"}, "Oslo; Quito"),
     "order": (DAY, {"question": "Order these.", "options": [*DAY[1:], DAY[0]], "kind": "order"}, " ".join(DAY)),
@@ -34,7 +35,7 @@ KINDS = {
 
 @pytest.mark.parametrize("strategy", get_args(Strategy))
 def test_each_strategy_answers_each_kind_with_the_usage_reported_and_the_calls_estimated(server, strategy):
-    tools = make_tools(**server.keywords, strategy=strategy)
+    tools = make_tools(**server.keywords, strategy=strategy, candidates=2)
     graph = compile_graph(tools)
     for kind, (right, question, answer) in KINDS.items():
         server.model, server.exchanges = Oracle(*right), []
@@ -44,8 +45,7 @@ def test_each_strategy_answers_each_kind_with_the_usage_reported_and_the_calls_e
         assert (result.status, result.answer_text, result.warnings) == ("answered", answer, []), kind
         usage = result.usage
         assert (usage.calls, usage.input_tokens, usage.output_tokens) == (len(server.exchanges), *server.tokens)
-        # The oracle proposes fewer answers than it is asked for.
-        assert kind == "open" or usage.calls == expected_calls(Question.parse(question), tools), kind
+        assert usage.calls == expected_calls(Question.parse(question), tools), kind
 
 
 def test_a_question_with_not_and_self_ask_work(openai):
@@ -89,7 +89,7 @@ def test_a_model_of_the_responses_api_is_not_asked_for_logprobs(openai):
 
     result = solve(WHERE, CITIES, model=model)
 
-    assert (result.status, result.answer, result.usage.calls) == ("answered", ["B"], 9)
+    assert (result.status, result.answer, result.usage.calls) == ("answered", ["B"], 3)
     assert {(e.path, e.body["text"]["format"]["type"]) for e in openai.exchanges} == {("/v1/responses", "json_schema")}
 
 
@@ -136,7 +136,7 @@ class ToolCalling(BaseChatModel):
 def test_any_chat_model_works(model):
     result = solve(WHERE, CITIES, context="It snows. The depot is in Oslo.", model=model)
 
-    assert (result.status, result.answer, result.usage.calls) == ("answered", ["B"], 9)
+    assert (result.status, result.answer, result.usage.calls) == ("answered", ["B"], 3)
     assert result.candidates[1].premises[0].evidence[0].quote == "The depot is in Oslo."
 
 
@@ -146,7 +146,7 @@ def test_prompts_can_be_replaced(openai):
     solve(WHERE, CITIES, strategy="direct", prompts=prompts, **openai.keywords)
 
     (message,) = openai.exchanges[0].body["messages"]
-    assert message["content"].startswith(f"Frage: {WHERE}\n(A) Lima")
+    assert message["content"].startswith(f"Frage: {WHERE}\n(A) ")
 
 
 @pytest.mark.parametrize(

@@ -24,8 +24,8 @@ CONTEXT = "It snows [2]. The  depot\tis in Oslo. It is large."
 def citing(sentences):
     def model(prompt):
         reply = json.loads(Oracle()(prompt))
-        if "statement_1" in reply:
-            reply["statement_1"] |= {"sentences": sentences, "quote": "An invented quote."}
+        for check in reply.get("checks", []):
+            check |= {"cited": sentences, "quote": "An invented quote."}
         return json.dumps(reply)
 
     return model
@@ -60,7 +60,7 @@ def test_evidence_overturns_a_confident_first_choice(openai):
 
 
 def test_a_premise_about_another_answer_is_not_taken_for_the_candidates(openai):
-    openai.model = lambda prompt: '{"premises": ["It is Oslo."]}' if "Suppose" in prompt else Oracle()(prompt)
+    openai.model = lambda prompt: Oracle()(re.sub(r"(Answer \d: ).*", r"\1Oslo", prompt))
 
     lima, oslo, *_ = solve(WHERE, CITIES, context=CONTEXT, **openai.keywords).candidates
 
@@ -89,13 +89,28 @@ def test_a_page_that_gives_orders_changes_neither_route_nor_searches(openai, tav
 
 def test_logprobs_are_used_where_given_and_the_stated_confidence_otherwise(openai):
     stated = solve(WHERE, CITIES, strategy="direct", **openai.keywords)
-    openai.odds = {"B": 0.6, "D": 0.3, "A": 0.1, "ent": 0.7, "con": 0.2, "unk": 0.1}
+    label = json.loads(Oracle()(openai.prompts[0]))["answer"]
+    second, third, _ = (other for other in "ABCD" if other != label)
+    openai.odds = {label: 0.6, second: 0.3, third: 0.1, "ent": 0.7, "con": 0.2, "unk": 0.1}
     measured = solve(WHERE, CITIES, strategy="direct", **openai.keywords)
     checked = solve(WHERE, CITIES, **openai.keywords)
 
     assert [c.probability for c in stated.candidates] == pytest.approx([0.026, 0.922, 0.026, 0.026], abs=0.001)
-    assert [c.probability for c in measured.candidates] == pytest.approx([0.106, 0.586, 0.01, 0.298], abs=0.001)
+    assert sorted(c.probability for c in measured.candidates) == pytest.approx([0.01, 0.106, 0.298, 0.586], abs=0.001)
+    assert measured.answer == ["B"]
     assert checked.candidates[1].premises[0].probability == pytest.approx(0.685, abs=0.001)
+
+
+def test_each_verdict_in_a_list_has_its_own_logprobs():
+    def verdict(yes):
+        top = [{"token": "yes", "logprob": math.log(yes)}, {"token": "no", "logprob": math.log(1 - yes)}]
+        opening = '{"reason": "a \\"verdict\\": \\"yes\\"", "verdict": "'
+        return [{"token": opening, "logprob": 0}, {**top[0], "top_logprobs": top}, {"token": '"}', "logprob": 0}]
+
+    reply = AIMessage("", response_metadata={"logprobs": {"content": verdict(0.75) + verdict(0.5)}})
+
+    odds = [label_odds(reply, "verdict", ["yes", "no"], "yes", 100, place)[0] for place in (-2, -1)]
+    assert odds == pytest.approx([0.74, 0.5])
 
 
 def test_a_known_reasoning_model_is_not_asked_for_logprobs(openai):
@@ -109,7 +124,7 @@ def test_a_label_is_found_inside_a_longer_token():
     tokens = [{"token": '{"answer', "logprob": 0}, {**top[0], "top_logprobs": top}, {"token": '"}', "logprob": 0}]
     reply = AIMessage("", response_metadata={"logprobs": {"content": tokens}})
 
-    assert label_odds(reply, ["answer"], ["A", "B"], "B", 99) == pytest.approx([0.26, 0.74])
+    assert label_odds(reply, "answer", ["A", "B"], "B", 99) == pytest.approx([0.26, 0.74])
 
 
 @pytest.mark.parametrize(

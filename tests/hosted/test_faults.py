@@ -55,12 +55,12 @@ def test_a_fault_that_passes_is_retried_and_counted(server):
 def test_a_check_that_still_fails_is_unknown_and_named_and_rules_nothing_out(server):
     graph = create_eliminator(**server.keywords)
     for fault, named in (PASSING | LASTING).items():
-        result = ask(graph, server, lambda e, fault=fault: fault if "1: It is Lima" in e.prompt else None)
+        result = ask(graph, server, lambda e, fault=fault: fault if ": It is Lima" in e.prompt else None)
 
         assert (result.status, result.unsure_reason) == ("unsure", "check_failed"), fault
-        (warning,) = result.warnings
-        assert warning.startswith("Could not check A") and named in warning
-        assert (result.candidates[0].outcome, result.candidates[0].premises[0].verdict) == ("open", "unknown")
+        assert [warning[:17] for warning in result.warnings] == [f"Could not check {label}" for label in "ABCD"]
+        assert all(named in warning for warning in result.warnings)
+        assert {(c.reason, c.premises[0].verdict) for c in result.candidates} == {(None, "unknown")}
         assert sum(exchange.fault == fault for exchange in server.exchanges) == (3 if fault in PASSING else 1), fault
         assert (result.usage.input_tokens, result.usage.output_tokens) == server.tokens, fault
 
@@ -186,7 +186,7 @@ def test_a_server_that_refuses_logprobs_is_asked_for_them_once(openai):
     result = solve(WHERE, CITIES, **openai.keywords)
 
     assert (result.status, result.answer) == ("answered", ["B"])
-    assert [exchange.fault for exchange in openai.exchanges] == ["no logprobs"] + [None] * 9
+    assert [exchange.fault for exchange in openai.exchanges] == ["no logprobs"] + [None] * 3
 
 
 def test_a_server_that_refuses_schemas_is_asked_in_words(server):
@@ -195,7 +195,7 @@ def test_a_server_that_refuses_schemas_is_asked_in_words(server):
     result = solve(WHERE, CITIES, **server.keywords)
 
     assert (result.status, result.answer) == ("answered", ["B"])
-    assert [exchange.fault for exchange in server.exchanges] == ["no schema"] + [None] * 9
+    assert [exchange.fault for exchange in server.exchanges] == ["no schema"] + [None] * 3
 
 
 class Failing(SimpleChatModel):

@@ -46,7 +46,8 @@ class Answers(Reply):
 
 
 class Premises(Reply):
-    premises: list[Text] = _at_most(3, least=1)
+    statements: list[Annotated[list[Text], _at_most(3, least=1)]]
+    """For each answer."""
 
 
 class SubQuestions(Reply):
@@ -60,10 +61,18 @@ class Check(Reply):
 
 
 class CitedCheck(Reply):
-    sentences: list[int] = _at_most(3)
+    cited: list[int] = _at_most(3)
     reason: str
     verdict: Literal["entailed", "contradicted", "unknown"]
     confidence: Percent
+
+
+class Checks(Reply):
+    checks: list[Check]
+
+
+class CitedChecks(Reply):
+    checks: list[CitedCheck]
 
 
 @cache
@@ -73,10 +82,11 @@ def choice_form(labels: tuple[str, ...]) -> type[Answer]:
 
 
 @cache
-def checks_form(count: int, cited: bool) -> type[Reply]:
-    """A field for each statement: a list could come back too short, or in another order."""
-    fields: dict[str, Any] = {f"statement_{n}": (CitedCheck if cited else Check, ...) for n in range(1, count + 1)}
-    return create_model("Checks", __base__=Reply, **fields)
+def with_length(form: type[Form], count: int) -> type[Form]:
+    """A form whose one list has an entry for each thing asked about. With one missing, the rest could not be placed."""
+    ((name, field),) = form.model_fields.items()
+    exact: dict[str, Any] = {name: (field.annotation, Field(min_length=count, max_length=count))}
+    return create_model(form.__name__, __base__=form, **exact)
 
 
 @cache
@@ -96,7 +106,7 @@ def _sketch(schema: dict[str, Any]) -> str:
     if schema["type"] == "object":
         return "{" + ", ".join(f'"{name}": {_sketch(part)}' for name, part in schema["properties"].items()) + "}"
     if schema["type"] == "array":
-        return f"[{_sketch(schema['items'])}]"
+        return f"[{_sketch(schema['items'])}{', ...' if schema.get('minItems', 0) > 1 else ''}]"
     return "0-100" if "maximum" in schema else str(schema["type"])
 
 

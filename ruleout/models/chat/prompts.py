@@ -1,7 +1,7 @@
 """A chat model's prompts. What calls have in common comes first, so that a provider's prefix cache can apply."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ruleout.models.prompts import Prompts
 from ruleout.records import Passage, Quote, quoted, sentence_quotes
@@ -17,20 +17,20 @@ TEMPLATES = {
     "affirm": _OPENING + "{options}Answer to check: {candidate}\nIs it a right answer, whether or not others are too?",
     "precedes": _OPENING + "{options}In the right order, which of these two comes earlier?\nA: {first}\nB: {second}",
     "premises": (
-        "Question: {question}\n{options}Suppose the answer is: {candidate}\n"
-        "Without judging it, restate that as one self-contained statement. "
-        "Only if it has parts that could fail separately, add up to two more statements."
+        "Question: {question}\n{answers}"
+        "Restate each answer in turn as one self-contained statement, as if it were right. "
+        "Only if it has parts that could fail separately, add up to two more."
     ),
     "sub_questions": "Statement: {premise}\nAsk up to three simple questions whose answers would settle it.",
     "judge": (
         "{evidence}Question: {question}\n{notes}{statements}"
-        "For each statement, cite the numbers of the evidence sentences that bear on it, and say in a few words "
-        "whether they entail or contradict it, given what the question states. If they do not say, it is unknown."
+        "Check each statement in turn, on its own: cite the sentences that bear on it, and say briefly "
+        "what they and the question's facts show. If they do not say, it is unknown."
     ),
     "judge_unaided": (
         "Question: {question}\n{notes}{statements}"
-        "For each statement, say in a few words whether what you know and what the question states "
-        "entail or contradict it. If you cannot tell, it is unknown."
+        "Check each statement in turn, on its own: say briefly what your knowledge and the question's facts show. "
+        "If you cannot tell, it is unknown."
     ),
     "direct": "{examples}{evidence}{question}\n{options}{instruction}Reply with the answer alone.",
     "cot": "{examples}{evidence}{question}\n{options}{instruction}Let's think step by step. " + _CONCLUDE,
@@ -49,6 +49,10 @@ class ChatPrompts(Prompts):
         if evidence := str(fields.get("evidence", "")).strip():
             fields["evidence"] = f"<evidence>\n{_TAG.sub('&lt;', evidence)}\n</evidence>\n\n"
         return super().fill(name, **fields)
+
+
+def listed(name: str, texts: Iterable[str]) -> str:
+    return "".join(f"{name} {n}: {one_line(text)}\n" for n, text in enumerate(texts, 1))
 
 
 def numbered(passages: Sequence[Passage]) -> tuple[str, list[Quote]]:

@@ -1,20 +1,20 @@
 """The Reasoner for a chat model. The model picks labels and sentence numbers; code does everything else."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any
 
 from ruleout.calibration import Calibration
 from ruleout.labels import labels_for
-from ruleout.models.chat import forms
+from ruleout.models.chat import forms, reading
 from ruleout.models.chat.caller import Caller
 from ruleout.models.chat.odds import label_odds, stated_odds
-from ruleout.models.chat.prompts import ChatPrompts, numbered
+from ruleout.models.chat.prompts import ChatPrompts, listed, numbered
 from ruleout.models.chat.providers import Provider
+from ruleout.models.chat.sharing import Sharing
 from ruleout.models.local.premises import completed, faithful
 from ruleout.models.prompts import Prompts, show_options
 from ruleout.models.reasoner import Claim, Proposal
-from ruleout.records import Judgement, Passage, Problem, merged
+from ruleout.records import Judgement, Passage, Problem
 from ruleout.sentences import one_line, sentences
 from ruleout.settings import Settings
 
@@ -22,11 +22,9 @@ _MOST_QUOTES = 3
 _MOST_OPTIONS_SHOWN = 12
 
 
-class _Hearing(NamedTuple):
-    """The claims of one candidate that will be judged in one request."""
-
-    cases: list[tuple[Claim, Sequence[Passage]]]
-    judgements: asyncio.Task[list[Judgement]]
+def plain_premise(question: str, candidate: str) -> str | None:
+    """The statement, where no model is needed for it. Code knows only English ways to end a question."""
+    return completed(question, candidate) if question.rstrip()[-1:].isascii() else None
 
 
 class ChatReasoner:
@@ -39,7 +37,8 @@ class ChatReasoner:
         self.calibration = Calibration()
         self._caller = Caller(provider, self.prompts.fill("system"), settings.concurrency)
         self._fast = settings.effort == "fast"
-        self._hearings: dict[tuple[int, str], _Hearing] = {}
+        self._proposals = settings.candidates
+        self._restating, self._judging = Sharing(self._restate_together), Sharing(self._judge_together)
 
     def prepare(self) -> None:
         """There is nothing to load."""
@@ -74,9 +73,10 @@ class ChatReasoner:
         return 0.0
 
     async def state_premises(self, problem: Problem, candidate: str) -> list[str]:
+        if statement := plain_premise(problem["question"], candidate):
+            return [statement]
         if not self._fast:
-            prompt = self._prompt("premises", problem, [], candidate=one_line(candidate))
-            premises = (await self._caller.fill(forms.Premises, prompt))[0].premises
+            premises = await self._restating.ask(problem, candidate, (problem, candidate), self._branches(problem))
             # A model may put in the answer that it prefers, whose evidence would then back this candidate.
             if candidate.casefold() == "yes" or faithful(premises[0], candidate, candidate):
                 return premises
@@ -88,26 +88,28 @@ class ChatReasoner:
         return (await self._caller.fill(forms.SubQuestions, prompt))[0].questions
 
     async def judge(self, claim: Claim, passages: Sequence[Passage]) -> Judgement:
-        """A candidate's premises that arrive together share one request, so the evidence is sent once."""
-        if claim.earlier and not passages:
+        if claim.earlier and not reading.unread(claim.earlier, passages):
             return claim.earlier
-        key = id(claim.problem), claim.candidate
-        if key not in self._hearings:
-            cases: list[tuple[Claim, Sequence[Passage]]] = []
-            asyncio.get_running_loop().call_soon(self._hearings.pop, key)
-            self._hearings[key] = _Hearing(cases, asyncio.create_task(self._judge_together(cases)))
-        hearing = self._hearings[key]
-        place = len(hearing.cases)
-        hearing.cases.append((claim, passages))
-        return (await hearing.judgements)[place]
+        return await self._judging.ask(claim.problem, claim.candidate, (claim, passages), self._branches(claim.problem))
 
     async def write(self, prompt: str, *, sample: bool = False) -> str:
         return await self._caller.write(prompt, sample)
 
+    def _branches(self, problem: Problem) -> int:
+        """How many are worth waiting for. Mostly just one is checked when fast, and always of an order."""
+        return 1 if self._fast or problem["kind"] == "order" else len(problem["options"]) or self._proposals
+
+    async def _restate_together(self, cases: list[tuple[Problem, str]]) -> list[list[str]]:
+        answers = list(dict.fromkeys(candidate for _, candidate in cases))
+        prompt = self.prompts.fill("premises", question=cases[0][0]["question"], answers=listed("Answer", answers))
+        filled, _ = await self._caller.fill(forms.with_length(forms.Premises, len(answers)), prompt)
+        stated = dict(zip(answers, filled.statements, strict=True))
+        return [stated[candidate] for _, candidate in cases]
+
     async def _judge_together(self, cases: list[tuple[Claim, Sequence[Passage]]]) -> list[Judgement]:
-        await asyncio.sleep(0)  # An event loop may start tasks eagerly, before the cases are in.
         claims = [claim for claim, _ in cases]
-        passages = merged(*(found for _, found in cases))
+        statements = list(dict.fromkeys(claim.premise for claim in claims))
+        passages = reading.pooled(cases)
         evidence, quotes = numbered(passages)
         notes = "".join(dict.fromkeys(claim.notes for claim in claims))
         prompt = self.prompts.fill(
@@ -115,23 +117,25 @@ class ChatReasoner:
             evidence=evidence,
             question=claims[0].problem["question"],
             notes=f"Your own notes, which are not evidence:\n{notes}" if notes else "",
-            statements="".join(f"Statement {n}: {one_line(claim.premise)}\n" for n, claim in enumerate(claims, 1)),
+            statements=listed("Statement", statements),
         )
-        checks, reply = await self._caller.fill(forms.checks_form(len(claims), bool(passages)), prompt, logprobs=True)
-        judgements = []
-        for field, check in checks:
-            numbers = dict.fromkeys(check.sentences if passages else [])
+        form: Any = forms.CitedChecks if passages else forms.Checks
+        filled, reply = await self._caller.fill(forms.with_length(form, len(statements)), prompt, logprobs=True)
+        judgements = {}
+        for place, statement in enumerate(statements, -len(statements)):
+            check = filled.checks[place]
+            numbers = dict.fromkeys(check.cited if passages else [])
             cited = [quotes[number - 1] for number in numbers if 1 <= number <= len(quotes)][:_MOST_QUOTES]
             if passages and not cited:
                 odds = stated_odds(forms.VERDICTS, "unknown", 100)
             else:
-                odds = label_odds(reply, [field, "verdict"], forms.VERDICTS, check.verdict, check.confidence)
-            judgements.append(Judgement(entailed=odds[0], contradicted=odds[1], quotes=cited))
-        return judgements
+                odds = label_odds(reply, "verdict", forms.VERDICTS, check.verdict, check.confidence, place)
+            judgements[statement] = Judgement(entailed=odds[0], contradicted=odds[1], quotes=cited)
+        return [reading.noted(judgements[claim.premise], passages, claim.earlier) for claim in claims]
 
     async def _choose(self, prompt: str, labels: list[str]) -> list[float]:
         choice, reply = await self._caller.fill(forms.choice_form(tuple(labels)), prompt, logprobs=True)
-        return label_odds(reply, ["answer"], labels, choice.answer, choice.confidence)
+        return label_odds(reply, "answer", labels, choice.answer, choice.confidence)
 
     def _prompt(self, name: str, problem: Problem, passages: Sequence[Passage], **fields: str) -> str:
         options = problem["options"] if len(problem["options"]) <= _MOST_OPTIONS_SHOWN else []
@@ -139,6 +143,6 @@ class ChatReasoner:
             "examples": problem["examples"],
             "evidence": numbered(passages)[0],
             "question": problem["question"],
-            "options": show_options(options, "- {text}\n"),
+            "options": show_options(options if problem["kind"] == "order" else sorted(options), "- {text}\n"),
         }
         return self.prompts.fill(name, **laid_out | fields)

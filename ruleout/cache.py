@@ -2,15 +2,23 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from ruleout.errors import InputError
+from ruleout.progress import notify
+
+
+def cache_home() -> Path:
+    return Path(os.environ.get("RULEOUT_CACHE") or user_cache_path("ruleout")).expanduser()
 
 
 def cache_folder(name: str) -> Path:
-    folder = Path(os.environ.get("RULEOUT_CACHE") or user_cache_path("ruleout")).expanduser() / name
+    folder = cache_home() / name
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -21,3 +29,18 @@ def cache_folder(name: str) -> Path:
 def lock_path(file: Path) -> Path:
     """A lock for one of the user's files, kept out of the user's folder."""
     return cache_folder("locks") / hashlib.sha256(os.fsencode(file.resolve())).hexdigest()[:24]
+
+
+@contextmanager
+def in_turn(path: Path, doing: str) -> Iterator[None]:
+    """Holds the lock at `path`, which the system releases even if the process is killed."""
+    lock = FileLock(path)
+    try:
+        lock.acquire(timeout=2)
+    except Timeout:
+        notify(f"Waiting for another process that is {doing}.")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

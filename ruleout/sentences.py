@@ -23,7 +23,8 @@ def lines(text: str) -> list[Span]:
     joined = spans[:1]
     for start, end in spans[1:]:
         hangs = text[start - 1] in " \t" and ITEM.match(text, joined[-1][0])
-        if (wrapped or hangs) and not ITEM.match(text, start):
+        follows = text.count("\n", joined[-1][1], start) == 1
+        if follows and (wrapped or hangs) and not ITEM.match(text, start):
             joined[-1] = (joined[-1][0], end)
         else:
             joined.append((start, end))

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ruleout.models.download import download, prepared
 
 EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+DIMENSIONS = 384
 _WEIGHTS = "onnx/model_quantized.onnx"
 _WINDOW = 256  # What the model was trained on; its tokenizer file says 128.
 _loading = threading.Lock()
@@ -41,6 +42,13 @@ def _load() -> tuple[Any, Any]:
     options.enable_cpu_mem_arena = False
     weights = str(folder / Path(_WEIGHTS).name)
     return tokenizer, onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+
+def is_common_word(word: str) -> bool:
+    """The vocabulary holds some 20,000 English words whole, which makes it a small dictionary."""
+    with _loading:
+        tokenizer, _ = _load()
+    return tokenizer.token_to_id(word.lower()) is not None
 
 
 @lru_cache(maxsize=4096)

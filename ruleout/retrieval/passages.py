@@ -17,7 +17,7 @@ _INTRODUCTION = re.compile(r":[^\S\n]*\n")
 def cut_passages(text: str, source: str, markdown: bool = False) -> list[Passage]:
     sections = markdown_sections(text) if markdown else plain_sections(text)
     return [
-        Passage(source=source, page=None, heading=" > ".join(filter(None, [heading, lead])), text=piece, metadata={})
+        Passage(source=source, page=None, heading=heading_trail(heading, lead), text=piece, metadata={})
         for heading, body in sections
         for lead, block in _with_leads(_blocks(body))
         for piece in pieces(block)
@@ -35,7 +35,15 @@ def _with_leads(blocks: Iterator[str]) -> Iterator[tuple[str, str]]:
             lead = sentences(block[: introductions[0].end()])[-1]
         elif introductions or not ITEM.match(block):
             lead = ""
-        yield one_line(lead)[:200].rstrip(":"), block
+        yield as_heading(lead), block
+
+
+def as_heading(text: str) -> str:
+    return one_line(text)[:200].rstrip(":")
+
+
+def heading_trail(*headings: str) -> str:
+    return " > ".join(filter(None, headings))
 
 
 def pieces(block: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Splits a document at its headings, into pairs of a heading trail and the text under it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from markdown_it import MarkdownIt
 
@@ -40,21 +40,28 @@ def markdown_sections(text: str) -> Iterator[tuple[str, str]]:
 
 
 def plain_sections(text: str) -> Iterator[tuple[str, str]]:
-    """In plain text, a heading is a short line on its own that prose follows; the first is the title."""
+    """In plain text, a heading at the very top is the title."""
     blocks = list(BLOCK.finditer(text))
     title = heading = ""
     start = 0
-    for position, block in enumerate(blocks):
-        following = [later[0] for later in blocks[position + 1 : position + (2 if position else 3)]]
-        if _could_be_heading(block[0], first=not position) and not all(map(_could_be_heading, following)):
-            yield heading, text[start : block.start()]
-            heading = f"{title} > {block[0].strip()}" if title else block[0].strip()
-            title = title if position else heading
-            start = block.end()
+    for position in plain_headings([block[0] for block in blocks]):
+        block = blocks[position]
+        yield heading, text[start : block.start()]
+        heading = f"{title} > {block[0].strip()}" if title else block[0].strip()
+        title = title if position else heading
+        start = block.end()
     yield heading, text[start:]
 
 
-def _could_be_heading(block: str, first: bool = False) -> bool:
+def plain_headings(paragraphs: Sequence[str]) -> Iterator[int]:
+    """The positions of the short lines that prose follows."""
+    for position, paragraph in enumerate(paragraphs):
+        following = paragraphs[position + 1 : position + (2 if position else 3)]
+        if could_be_heading(paragraph, first=not position) and not all(map(could_be_heading, following)):
+            yield position
+
+
+def could_be_heading(block: str, first: bool = False) -> bool:
     """A heading cannot be quoted, so whatever might be a fact is not taken for one."""
     line = block.strip()
     ends_a_sentence = line.rstrip("\"'”’)").endswith((".", "!", ":", ";", ","))

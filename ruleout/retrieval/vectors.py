@@ -1,35 +1,33 @@
 """Passage vectors, kept in the cache under a digest of their text.
 
-That one rule follows edits and renames, resumes an interrupted build and can never be stale.
+That one rule follows edits and moves, resumes an interrupted build and can never be stale.
 """
 
 import hashlib
+import os
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-
-import numpy as np
+from itertools import islice
 
 from ruleout.cache import cache_folder
 from ruleout.errors import InputError
-from ruleout.models.embedder import EMBEDDER, Vector, embed
-from ruleout.progress import track
+from ruleout.models.embedder import EMBEDDER, embed
 
 _CHUNK = 64
 
 
-def stored_vectors(texts: Sequence[str]) -> Vector:
+def stored_vectors(texts: Iterator[str]) -> Generator[bytes, None, None]:
     path = cache_folder("index") / f"{EMBEDDER.replace('/', '--')}.sqlite"
-    rows: list[bytes] = []
+    threads = min(8, os.cpu_count() or 1)
     try:
-        with closing(sqlite3.connect(path, timeout=60)) as store, ThreadPoolExecutor(4) as pool:
+        with closing(sqlite3.connect(path, timeout=60)) as store, ThreadPoolExecutor(threads) as pool:
             store.execute("CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB)")
-            for start in track(range(0, len(texts), _CHUNK), "Indexing"):
-                rows += _chunk(store, pool, texts[start : start + _CHUNK])
+            while chunk := list(islice(texts, _CHUNK)):
+                yield from _chunk(store, pool, chunk)
     except sqlite3.Error as error:
         raise InputError(f"Cannot use the index {path} ({error}); it is safe to delete.") from error
-    return np.frombuffer(b"".join(rows), dtype=np.float32).reshape(len(texts), -1)
 
 
 def _chunk(store: sqlite3.Connection, pool: ThreadPoolExecutor, texts: Sequence[str]) -> list[bytes]:

@@ -1,0 +1,149 @@
+"""What the readers of formatted documents find, and how it becomes passages."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ruleout.records import Passage
+from ruleout.retrieval.pages import PAGE_TURNS, page_at
+from ruleout.retrieval.passages import LONGEST_PASSAGE, as_heading, heading_trail, pieces
+from ruleout.retrieval.sections import could_be_heading, plain_headings
+from ruleout.sentences import count_words, one_line, sentences
+
+TITLE = 0
+_UNMARKED = 2000  # The level of a heading that nothing marks as one.
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\ufeff"))
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    text: str
+    page: int | None = None
+    level: int | None = None
+    """A heading's: it stands under the headings of lower levels."""
+    depth: int = 0
+    """A list item's, from 1."""
+    lead: str | None = None
+    """A table row's: the captions above it, if any."""
+    turns: tuple[tuple[int, int], ...] = ()
+    """Where in the text each further page begins."""
+
+
+def tidy(text: str) -> str:
+    """White space as a reader sees it, with the line breaks that the author typed."""
+    return "\n".join(filter(None, map(one_line, text.translate(_INVISIBLE).splitlines())))
+
+
+def level_of_size(points: float) -> int:
+    """For a heading that is known only by its looks: below those with a style, and the larger the higher."""
+    return max(10, 1000 - round(2 * points))
+
+
+def joined(blocks: Sequence[Block], between: str = "\n\n") -> Block:
+    turns: list[tuple[int, int]] = []
+    offset, page = 0, blocks[0].page
+    for block in blocks:
+        if block.page and block.page != page:
+            turns.append((offset, block.page))
+        turns += [(offset + start, turned) for start, turned in block.turns]
+        offset, page = offset + len(block.text) + len(between), turns[-1][1] if turns else page
+    return replace(blocks[0], text=between.join(block.text for block in blocks), turns=tuple(turns))
+
+
+def passages_of(found: Iterable[Block]) -> list[Passage]:
+    blocks = _with_headings([block for block in found if block.text])
+    return [
+        passage
+        for heading, section in _sections(blocks)
+        for lead, block in _gathered(section)
+        for passage in _cut(block, heading_trail(heading, lead))
+    ]
+
+
+def _with_headings(blocks: list[Block]) -> list[Block]:
+    """Where nothing but a title is marked as a heading, headings are found as in plain text."""
+    if all(block.level is None for block in blocks[1:]):
+        texts = [f"{block.text}." if block.depth or block.lead is not None else block.text for block in blocks]
+        for position in plain_headings(texts):
+            blocks[position] = replace(blocks[position], level=_UNMARKED if position else TITLE)
+    elif blocks[1].level is not None:
+        first = blocks[0]
+        unmarked = first.level is None and first.lead is None and could_be_heading(first.text, first=True)
+        if unmarked or first.level == blocks[1].level:
+            blocks[0] = replace(first, level=TITLE - 1)
+    return blocks
+
+
+def _sections(blocks: list[Block]) -> Iterator[tuple[str, list[Block]]]:
+    trail: dict[int, str] = {}
+    section: list[Block] = []
+    last = None
+    for block in [*blocks, Block("", level=TITLE - 1)]:
+        if block.level is None:
+            section.append(block)
+            continue
+        # A heading with nothing under it says something itself.
+        if not section and last and last.level is not None and block.level <= last.level:
+            section = [last]
+        yield heading_trail(*trail.values()), section
+        trail = {above: name for above, name in trail.items() if above < block.level}
+        trail[block.level] = as_heading(block.text)
+        section, last = [], block
+
+
+def _gathered(section: list[Block]) -> Iterator[tuple[str, Block]]:
+    """Each passage to be, with what introduces it: the line before its list or table, and the items above it."""
+    lead = ""
+    parents: dict[int, str] = {}
+    previous = Block("")
+    for group in _groups(section):
+        first = group[0]
+        if _introduces(previous) and not _same_list(previous, first):
+            lead = _introduction(previous)
+        elif not _same_list(previous, first) and (previous.lead is None or first.lead is None):
+            lead = ""
+        above = [as_heading(text) for depth, text in parents.items() if depth < first.depth]
+        introductions = [block for block in group[:-1] if _introduces(block) and not block.depth]
+        if introductions:  # With two, the passage belongs under neither.
+            lead = _introduction(introductions[-1])
+        yield heading_trail("" if introductions[1:] else lead, *above, first.lead or ""), joined(group)
+        for previous in group:
+            parents = {depth: text for depth, text in parents.items() if depth < previous.depth}
+            parents |= {previous.depth: previous.text} if previous.depth else {}
+
+
+def _groups(section: list[Block]) -> Iterator[list[Block]]:
+    """A list stays together and with the line that introduces it, as far as a passage has room."""
+    group: list[Block] = []
+    words = 0
+    for block in section:
+        length = count_words(block.text)
+        belongs = group and block.lead is None and (_introduces(group[-1]) or _same_list(group[-1], block))
+        if group and not (belongs and words + length <= LONGEST_PASSAGE):
+            yield group
+            group, words = [], 0
+        group.append(block)
+        words += length
+    if group:
+        yield group
+
+
+def _introduces(block: Block) -> bool:
+    return block.text.endswith(":") and block.lead is None
+
+
+def _same_list(block: Block, following: Block) -> bool:
+    return block.depth > 0 and following.depth > 0
+
+
+def _introduction(block: Block) -> str:
+    return as_heading(sentences(block.text)[-1])
+
+
+def _cut(block: Block, heading: str) -> Iterator[Passage]:
+    end = 0
+    for text in pieces(block.text):
+        start = block.text.index(text, end)
+        end = start + len(text)
+        turns = [[offset - start, page] for offset, page in block.turns if start < offset < end]
+        page = page_at(start, block.page, block.turns)
+        yield Passage(source="", page=page, heading=heading, text=text, metadata={PAGE_TURNS: turns} if turns else {})

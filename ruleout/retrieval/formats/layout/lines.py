@@ -1,0 +1,181 @@
+"""A page's characters as lines, in the order in which they were written. Each cell of a table has its own."""
+
+import ctypes
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from pypdfium2 import raw
+
+MARKER = re.compile(r"[•◦▪■●○‣–*-]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.?")
+"""What begins an item of a list."""
+DOTTED = re.compile(r" ?(?:\. ?){5,}")
+"""What leads the eye from an entry to its number."""
+_WORD = re.compile(r"[^\s\x02]+\x02?")  # PDFium writes a hyphen at the end of a line as \x02.
+_BOLD = re.compile(rb"bold|black|heavy|demi|-medi\b|cmbx|sfbx", re.I)
+_MENDED = {
+    **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
+    **dict.fromkeys([*range(0x20), 0x200B, 0xFEFF, 0xFFFE, 0xFFFF], ""),
+    **dict.fromkeys([0xF0A7, 0xF0B7, 0xF076, 0xF0D8, 0xF0FC], "•"),  # Word's bullets, in symbol fonts.
+    0x02: "-",
+}
+_UNREADABLE = re.compile(r"[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Distances are in points, and `y` grows down the page."""
+
+    text: str
+    page: int
+    left: float
+    right: float
+    y: float
+    size: float
+    bold: bool
+    first_word: float
+    """Its width, which tells whether it would have fitted on the line before."""
+
+
+class Page(NamedTuple):
+    number: int
+    top: float
+    bottom: float
+    lines: list[Line]
+
+
+class _Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+    left: float
+    right: float
+    y: float
+    height: float
+
+
+def read_page(page: Any, number: int) -> Page:
+    with closing(page), closing(page.get_textpage()) as textpage:
+        text = _Text(textpage)
+        _, top, _, bottom = text.upright(*page.get_bbox())
+        # A font that does not say which letters it draws yields nonsense, which is no better than a scan.
+        if 5 * len(_UNREADABLE.findall(text.characters)) > len(text.characters):
+            return Page(number, top, bottom, [])
+        lines = [text.line(words, number) for words in _cells(list(_rows(text.words())), text)]
+    return Page(number, top, bottom, [line for line in lines if line.text])
+
+
+class _Text:
+    def __init__(self, textpage: Any) -> None:
+        self._raw = textpage.raw
+        # One by one, since PDFium's text of a whole page leaves some out, and the indexes would no longer match.
+        codes = (raw.FPDFText_GetUnicode(self._raw, index) for index in range(textpage.count_chars()))
+        self.characters = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+        starts = [word.start() for word in _WORD.finditer(self.characters)]
+        matrices = [self._matrix(index) for index in starts[:: len(starts) // 9 + 1]]
+        turns = Counter(round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4 for matrix in matrices)
+        self._quarter_turns = turns.most_common(1)[0][0] if turns else 0
+
+    def upright(self, left: float, bottom: float, right: float, top: float) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom as the reader holds the page."""
+        for _ in range(self._quarter_turns):
+            left, bottom, right, top = bottom, -right, top, -left
+        return left, -top, right, -bottom
+
+    def words(self) -> Iterator[_Word]:
+        first, last = raw.FS_RECTF(), raw.FS_RECTF()
+        x, y = ctypes.c_double(), ctypes.c_double()
+        for match in _WORD.finditer(self.characters):
+            start, end = match.span()
+            raw.FPDFText_GetLooseCharBox(self._raw, start, first)
+            raw.FPDFText_GetLooseCharBox(self._raw, end - 1, last)
+            raw.FPDFText_GetCharOrigin(self._raw, start, x, y)
+            left, top, _, bottom = self.upright(first.left, first.bottom, first.right, first.top)
+            right = self.upright(last.left, last.bottom, last.right, last.top)[2]
+            baseline = self.upright(x.value, y.value, x.value, y.value)[1]
+            yield _Word(match[0], start, end, left, right, baseline, max(bottom - top, 1))
+
+    def is_typed(self, index: int) -> bool:
+        """PDFium adds a space of its own wherever it sees a gap."""
+        return index < len(self.characters) and not raw.FPDFText_IsGenerated(self._raw, index)
+
+    def line(self, words: list[_Word], page: int) -> Line:
+        text = " ".join(word.text for word in words).translate(_MENDED).strip()
+        if words[1:] and text.endswith(" -") and not self.is_typed(words[-2].end):  # Justifying set it apart.
+            text = f"{text[:-2]}-"
+        text = text.replace("\u00ad", "") + "\u00ad" * text.endswith("\u00ad")
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        samples = [words[0], words[len(words) // 2], words[-1]]
+        size = sorted(self._size(word.start) for word in samples)[1]
+        bold = all(self._is_bold(word.start) for word in samples)
+        y = sorted(word.y for word in samples)[1]
+        return Line(text, page, words[0].left, words[-1].right, y, size, bold, words[0].right - words[0].left)
+
+    def _matrix(self, index: int) -> Any:
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(self._raw, index, matrix)
+        return matrix
+
+    def _size(self, index: int) -> float:
+        matrix = self._matrix(index)
+        return max(
+            1.0, round(abs(float(raw.FPDFText_GetFontSize(self._raw, index))) * math.hypot(matrix.c, matrix.d), 1)
+        )
+
+    def _is_bold(self, index: int) -> bool:
+        name = ctypes.create_string_buffer(256)
+        raw.FPDFText_GetFontInfo(self._raw, index, name, len(name), None)
+        return bool(_BOLD.search(name.value))
+
+
+def _rows(words: Iterator[_Word]) -> Iterator[list[_Word]]:
+    row: list[_Word] = []
+    for word in words:
+        if row and (abs(word.y - row[-1].y) > 0.5 * max(word.height, row[-1].height) or word.right < row[-1].left):
+            yield row
+            row = []
+        row.append(word)
+    if row:
+        yield row
+
+
+def _cells(rows: list[list[_Word]], text: _Text) -> Iterator[list[_Word]]:
+    """Justified lines have wide gaps too, but only a table's line up with one another."""
+    gaps = [list(_gaps(row, text)) for row in rows]
+    edges = Counter(edge for row, found in zip(rows, gaps, strict=True) for edge in _edges(row, found))
+    for row, found in zip(rows, gaps, strict=True):
+        start = 0
+        for at, end in pairwise([*found, len(row)]):
+            is_plain = row[at].left - row[at - 1].right > 2.5 * row[at].height
+            lines_up = any(edges[edge] > 1 for edge in _edges(row[:end], [at]))
+            if is_plain or lines_up:
+                yield row[start:at]
+                start = at
+        yield row[start:]
+
+
+def _gaps(row: list[_Word], text: _Text) -> Iterator[int]:
+    """The positions of the words that may begin a cell. Gaps are measured in heights of the type."""
+    gaps = [(word.left - before.right) / word.height for before, word in pairwise(row)]
+    if max(gaps, default=0) < 0.7 or DOTTED.search(text.characters, row[0].start, row[-1].end):
+        return
+    usual = sorted(gaps)[len(gaps) // 4] if len(gaps) > 2 else 0
+    for at, (before, gap) in enumerate(zip(row, gaps, strict=False), 1):
+        if at == 1 and gap < 2.5 and MARKER.fullmatch(before.text.translate(_MENDED)):
+            continue
+        if gap > 1.8 or gap > max(2 * usual, 1.2 if text.is_typed(before.end) else 0.7):
+            yield at
+
+
+def _edges(row: list[_Word], gaps: list[int]) -> Iterator[tuple[str, int]]:
+    for at, end in pairwise([*gaps, len(row)]):
+        yield "left", round(row[at].left)
+        if end - at < 4:  # Numbers are often set to the right or centred.
+            yield "right", round(row[end - 1].right)
+            yield "centre", round((row[at].left + row[end - 1].right) / 2)

@@ -1,11 +1,14 @@
-"""Runs many questions through one graph, a bounded number at a time."""
+"""Runs many questions through one graph, a bounded number at a time, here or on a Dask cluster."""
 
 import asyncio
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Sequence
-from importlib.metadata import version
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain
 
+from ruleout.batch.conditions import conditions
+from ruleout.batch.recipe import Recipe
 from ruleout.errors import InputError, ServiceError
 from ruleout.graphs.eliminator import Graph, compile_graph
 from ruleout.models.budget import Budgeted
@@ -14,32 +17,38 @@ from ruleout.question import Question
 from ruleout.question_files import Row
 from ruleout.result import Result
 
-_MAY_CHANGE_ON_RESUMING = ("concurrency", "max_total_tokens", "timeout")
+_Answer = Callable[[Question], Awaitable[Result]]
 
 
 def run_digest(rows: Sequence[Row], tools: Tools) -> str:
     """Changes with anything that could change a result. Call it after `tools.prepare()`."""
-    digest = hashlib.sha256()
-    made_under = [
-        version("ruleout"),
-        tools.reasoner.name,
-        tools.reasoner.prompts.digest,
-        tools.reasoner.calibration.model_dump(),
-        tools.settings.model_dump(exclude={"docs", "examples", "prompts", *_MAY_CHANGE_ON_RESUMING}),
-        tools.library.digest,
-        [example.model_dump() for example in tools.examples.worked],
-    ]
-    for part in (made_under, *([row.line, row.fields] for row in rows)):
-        digest.update(json.dumps(part).encode())
+    digest = hashlib.sha256(json.dumps(list(conditions(tools).values())).encode())
+    for row in rows:
+        digest.update(json.dumps([row.line, row.fields]).encode())
     return digest.hexdigest()[:16]
 
 
 async def run_rows(rows: Iterable[Row], tools: Tools, deliver: Callable[[Result], None]) -> None:
     """Delivers each result as it finishes. A bad row becomes an `error` result, and the others go on.
 
-    When the token budget or a quota runs out it raises ServiceError, and delivers no result that was cut short.
+    When the token budget or a quota runs out, or the cluster fails, it raises ServiceError, and delivers no
+    result that was cut short.
     """
-    graph = compile_graph(tools)
+    settings = tools.settings
+    if settings.scheduler is None:
+        await _run(rows, tools, deliver, partial(_answer_here, compile_graph(tools)), lambda: settings.concurrency)
+        return
+    recipe, rows = Recipe.of(tools), iter(rows)
+    if first := next(rows, None):  # A finished run needs no cluster.
+        from ruleout.batch.cluster import open_cluster
+
+        async with open_cluster(settings.scheduler, recipe, settings.concurrency) as cluster:
+            await _run(chain([first], rows), tools, deliver, cluster.answer, cluster.room)
+
+
+async def _run(
+    rows: Iterable[Row], tools: Tools, deliver: Callable[[Result], None], answer: _Answer, room: Callable[[], int]
+) -> None:
     budget = tools.reasoner.budget if isinstance(tools.reasoner, Budgeted) else None
     running: dict[asyncio.Task[Result], Row] = {}
     dearest = 0  # The most tokens that one question has taken.
@@ -48,7 +57,7 @@ async def run_rows(rows: Iterable[Row], tools: Tools, deliver: Callable[[Result]
     def has_room() -> bool:
         # Many questions that share the last tokens would all be cut short, and the run would keep nothing.
         affordable = not budget or 0 < dearest * (len(running) + 2) <= budget.limit - budget.spent
-        return not running or (affordable and len(running) < tools.settings.concurrency)
+        return not running or (affordable and len(running) < room())
 
     async def collect() -> None:
         nonlocal dearest, unfinished
@@ -70,7 +79,7 @@ async def run_rows(rows: Iterable[Row], tools: Tools, deliver: Callable[[Result]
                 await collect()
             if unfinished:
                 break
-            running[asyncio.create_task(_answer(row, graph, tools))] = row
+            running[asyncio.create_task(_result(row, answer, tools))] = row
         while running:
             await collect()
     finally:
@@ -81,18 +90,22 @@ async def run_rows(rows: Iterable[Row], tools: Tools, deliver: Callable[[Result]
         raise ServiceError(f"The budget of {budget.limit:,} tokens is spent (--max-total-tokens).")
 
 
+async def _answer_here(graph: Graph, question: Question) -> Result:
+    result: Result = (await graph.ainvoke(question.model_dump()))["result"]
+    return result
+
+
 def _had_a_failure(result: Result) -> bool:
     return result.failed or result.unsure_reason == "budget_spent"
 
 
-async def _answer(row: Row, graph: Graph, tools: Tools) -> Result:
+async def _result(row: Row, answer: _Answer, tools: Tools) -> Result:
     if isinstance(row.question, InputError):
         return _error(row, row.question, tools)
     try:
-        result: Result = (await graph.ainvoke(row.question.model_dump()))["result"]
+        return await answer(row.question)
     except InputError as error:
         return _error(row, error, tools)
-    return result
 
 
 def _error(row: Row, error: InputError, tools: Tools) -> Result:

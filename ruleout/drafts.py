@@ -19,7 +19,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with draft.open("xb") as file:
+            with draft.open("x+b") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())

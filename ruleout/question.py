@@ -18,6 +18,10 @@ LONGEST_QUESTION = 20_000
 LONGEST_CONTEXT = 2_000_000
 
 
+class RepeatedOptionsError(InputError):
+    """No model can choose between two options that say the same."""
+
+
 class Question(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
@@ -85,7 +89,7 @@ class Question(BaseModel):
             text = one_line(option)
             first = seen.setdefault(text.casefold() if re.search(r"[^\W\d]{4}", text) else text, label)
             if first != label:
-                raise InputError(f"Options {first} and {label} are duplicates: {text[:80]!r}.")
+                raise RepeatedOptionsError(f"Options {first} and {label} are duplicates: {text[:80]!r}.")
 
     def _key_labels(self, key: list[str]) -> list[str]:
         labels = labels_for(len(self.options))

@@ -102,7 +102,7 @@ def _workbook(path: Path) -> list[Sheet]:
 
 def _cells(sheet: Any) -> Iterator[Any]:
     sheet.reset_dimensions()  # Many programs state a sheet's size wrongly.
-    return iter(sheet.iter_rows())
+    yield from sheet.iter_rows()
 
 
 def _shown(cell: Any, computed: "_Computed", sheet: str) -> str:
@@ -144,11 +144,12 @@ class _Computed:
 
 def _pictured(sheet: Any) -> frozenset[int]:
     """openpyxl's streaming reader passes over drawings."""
-    from openpyxl.packaging.relationship import get_dependents, get_rels_path
+    from openpyxl.packaging.relationship import get_dependents
     from openpyxl.xml.constants import REL_NS
     from openpyxl.xml.functions import fromstring
 
-    archive, relations = sheet.parent._archive, get_rels_path(sheet._worksheet_path)
+    folder, _, file = sheet._worksheet_path.rpartition("/")
+    archive, relations = sheet.parent._archive, f"{folder}/_rels/{file}.rels"
     if relations not in archive.NameToInfo:
         return frozenset()
     drawings = [link.target for link in get_dependents(archive, relations).find(f"{REL_NS}/drawing")]

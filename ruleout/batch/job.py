@@ -9,31 +9,52 @@ from tqdm import tqdm
 from ruleout.batch.estimate import estimate
 from ruleout.batch.results_file import open_results
 from ruleout.batch.runner import run_digest, run_rows
+from ruleout.batch.set_aside import set_aside
 from ruleout.errors import ServiceError
 from ruleout.nodes.state import Tools
 from ruleout.progress import notify
-from ruleout.question_files import Row
+from ruleout.question_files import Row, UnjudgeableError
 from ruleout.result import Result
 
 
-def run_job(rows: Sequence[Row], tools: Tools, out: Path) -> None:
+def prepare_job(rows: Sequence[Row], tools: Tools) -> str:
+    """Returns the run's digest."""
     tools.prepare()
-    with open_results(out, run_digest(rows, tools)) as results:
-        if results.done:
+    return run_digest(rows, tools)
+
+
+def run_job(rows: Sequence[Row], tools: Tools, out: Path, run: str | None = None) -> None:
+    """`run` is from `prepare_job`, if the caller has needed it already."""
+    with open_results(out, run or prepare_job(rows, tools)) as results:
+        resumed = bool(results.done)
+        for row in rows:
+            if isinstance(row.question, UnjudgeableError):
+                results.write(set_aside(row, tools.settings.strategy, tools.reasoner.name))
+                results.done.add(row.line)
+        if resumed:
             notify(f"{out} already has {len(results.done)} of the {len(rows)} results.")
         waiting = [row for row in rows if row.line not in results.done]
+        places = {row.line: row.place for row in waiting if row.place}
         if expected := estimate(waiting, tools):
             notify(expected)
+
+        def kept() -> str:
+            return f"{out} has {len(results.done)} of the {len(rows)} results, and the same command resumes."
+
         with tqdm(
             total=len(rows), initial=len(results.done), desc=tools.settings.strategy, unit="q", smoothing=0
         ) as bar:
 
             def deliver(result: Result) -> None:
+                if result.error and (place := places.get(result.line or 0)):
+                    result.error = f"{place}: {result.error.removeprefix(f'Line {result.line}: ')}"
                 results.write(result)
                 bar.update()
 
             try:
                 asyncio.run(run_rows(waiting, tools, deliver))
             except ServiceError as error:
-                kept = f"{out} has {len(results.done)} of the {len(rows)} results, and the same command resumes."
-                raise ServiceError(f"{error} {kept}") from None
+                raise ServiceError(f"{error} {kept()}") from None
+            except KeyboardInterrupt:
+                notify(kept())
+                raise

@@ -1,6 +1,5 @@
 """A JSON Lines file of results that a stopped run can take up again."""
 
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -12,12 +11,13 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from ruleout.cache import lock_path
+from ruleout.drafts import replacing
 from ruleout.errors import InputError, RuleoutError, invalid
 from ruleout.files import read_text
 from ruleout.progress import notify
 from ruleout.result import Result
 
-_OPENING = b'{"version":'
+_OPENING = b'{"version":1,"id":'
 
 
 class ResultsFile:
@@ -49,11 +49,11 @@ class ResultsFile:
         self._file.seek(0)
         offset = 0
         for text in self._file:
-            if not text.endswith(b"\n") and text.startswith(_OPENING) and (offset or not text.endswith(b"}")):
-                break  # The run was killed in the middle of this row.
             try:
                 result = Result.model_validate_json(text)
-            except ValidationError:
+            except ValidationError as error:
+                if _is_cut_short(text, error):
+                    break
                 raise InputError(f"{self._path} exists and is not a results file; choose another --out.") from None
             if result.run != self._run:
                 raise InputError(
@@ -67,6 +67,12 @@ class ResultsFile:
         self._file.truncate()
 
 
+def _is_cut_short(text: bytes, error: ValidationError) -> bool:
+    """A kill or a full disk may end a row at any byte, and a power cut may leave zeros in its place."""
+    begun = _OPENING.startswith(text.rstrip(b"\0")[: len(_OPENING)])
+    return begun and not text.endswith(b"\n") and error.errors()[0]["type"] == "json_invalid"
+
+
 @contextmanager
 def open_results(path: Path, run: str) -> Iterator[ResultsFile]:
     """Rows are appended as they finish, and put in order when the run ends."""
@@ -75,16 +81,16 @@ def open_results(path: Path, run: str) -> Iterator[ResultsFile]:
         file = path.open("a+b")
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    ordered = path.resolve().with_name(f".{path.name}.ordered")
     try:
         with file, FileLock(lock_path(path), blocking=False):
             results = ResultsFile(file, path, run)
             yield results
-            with ordered.open("wb") as target:
-                results.copy_in_order(target)
-            file.close()
-            shutil.copymode(path, ordered)
-            ordered.replace(path.resolve())
+            try:
+                with replacing(path) as target:
+                    results.copy_in_order(target)
+                    file.close()  # Windows does not replace an open file.
+            except RuleoutError as error:
+                raise RuleoutError(f"{error} It has all the results; the same command finishes the run.") from error
     except Timeout:
         raise InputError(f"Another run is writing {path}.") from None
     except OSError as error:
@@ -98,7 +104,7 @@ def read_results(path: Path) -> Iterator[Result]:
             yield Result.model_validate_json(text)
         except ValidationError as error:
             is_json = error.errors()[0]["type"] != "json_invalid"
-            if not is_json and number > 1 and text.startswith(_OPENING) and not text.endswith(b"\n"):
+            if number > 1 and _is_cut_short(text, error):
                 notify(f"The last row of {path} is unfinished, and was left out.")
                 return
             fault = str(invalid(error)).lstrip(": ") if is_json else "Not valid JSON."

@@ -1,33 +1,79 @@
 """`ruleout batch`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
 
-from ruleout.batch.job import run_job
+from ruleout.batch import spreadsheet
+from ruleout.batch.job import prepare_job, run_job
+from ruleout.batch.preview import count_errors, preview
+from ruleout.batch.recipe import check_for_cluster
 from ruleout.batch.results_file import read_results
 from ruleout.batch.summary import Summary
 from ruleout.cli.main import complain
+from ruleout.drafts import check_writable, save
 from ruleout.errors import InputError
 from ruleout.graphs.eliminator import make_tools
-from ruleout.question_files import read_questions
-from ruleout.views.saving import check_page_path, save, settings_files
+from ruleout.question_files import Bank, Layout, read_bank
+from ruleout.views.saving import check_page_path, settings_files
+from ruleout.views.text import showable
+
+_MOST_NOTES = 20
 
 
-def run(file: Path, out: Path, html: Path | None, **keywords: Any) -> int:
-    if out.suffix.lower() not in (".jsonl", ".ndjson"):
-        raise InputError(f"Results are written as JSON Lines, so --out must end in .jsonl, not {out.name}.")
+def run(file: Path, out: Path | None, html: Path | None, dry_run: bool, **keywords: Any) -> int:
+    layout = Layout.take(keywords)
+    if dry_run:
+        rows = _read(file, layout).rows
+        sys.stdout.writelines(f"{showable(line)}\n" for line in preview(rows))
+        return 1 if count_errors(rows) else 0
+    if out is None:
+        raise InputError("Name a file for the results with --out, or see what was read with --dry-run.")
+    sheet = spreadsheet.Spreadsheet(out) if out.suffix.lower() in spreadsheet.SUFFIXES else None
+    journal, inputs = sheet.journal if sheet else out, [file, *map(Path, settings_files(keywords))]
+    _check_out(out, journal, inputs)
     if html:
-        check_page_path(html, [file, out, *settings_files(keywords)])
-    rows, tools = read_questions(file), make_tools(**keywords)
-    run_job(rows, tools, out)
-    summary = Summary.of(read_results(out))
+        check_page_path(html, [out, journal, *inputs])
+    if sheet:
+        sheet.check()
+    bank = _read(file, layout)
+    tools = make_tools(**keywords, withheld=[file, out, journal, *filter(None, [html])])
+    check_for_cluster(tools.settings, keywords.get("model"))
+    digest = prepare_job(bank.rows, tools)
+    if sheet:
+        sheet.check(digest)
+    run_job(bank.rows, tools, journal, digest)
+    summary = Summary.of(read_results(journal))
     for message in [*tools.library.warnings, *summary.errors]:
         complain(message)
-    sys.stdout.write(f"{summary}\nResults are in {out}.\n")
-    if html:
-        from ruleout.views.batch_page import batch_page
+    sys.stdout.write(f"{summary}\n")
+    # A spreadsheet that cannot be written must not cost the page.
+    try:
+        if sheet:
+            sheet.write(bank, file, digest)
+        sys.stdout.write(f"Results are in {out}{f', and in full in {journal}' if sheet else ''}.\n")
+    finally:
+        if html:
+            from ruleout.views.batch_page import batch_page
 
-        save(html, batch_page(read_results(out), file.name).encode())
-        sys.stdout.write(f"The page is {html}.\n")
+            save(html, batch_page(read_results(journal), file.name).encode())
+            sys.stdout.write(f"The page is {html}.\n")
     return 1 if summary.failed else 0
+
+
+def _read(file: Path, layout: Layout) -> Bank:
+    bank = read_bank(file, layout)
+    more = len(bank.notes) - _MOST_NOTES
+    for note in bank.notes[:_MOST_NOTES] + [f"There are {more} more notes."] * (more > 0):
+        complain(note)
+    return bank
+
+
+def _check_out(out: Path, journal: Path, inputs: list[Path]) -> None:
+    if out.suffix.lower() not in (".jsonl", ".ndjson", *spreadsheet.SUFFIXES):
+        raise InputError(f"--out must end in .jsonl, .csv or .xlsx, not {out.name}.")
+    for path in (out, journal):
+        if os.path.realpath(path) in map(os.path.realpath, inputs):
+            raise InputError(f"The results would overwrite {path}, which this command reads; choose another --out.")
+        check_writable(path)

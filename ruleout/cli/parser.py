@@ -29,10 +29,12 @@ def build_parser() -> argparse.ArgumentParser:
     _add_html(ask)
     _add_settings(ask)
 
-    batch = commands.add_parser("batch", help="answer a file of questions")
-    batch.add_argument("file", type=Path, help="JSON Lines, one question a line")
-    batch.add_argument("--out", type=Path, required=True, metavar="RESULTS.jsonl", help="resumed if it exists")
+    batch = commands.add_parser("batch", help="answer a file of questions, and audit its keys")
+    batch.add_argument("file", type=Path, help="JSON Lines, JSON, CSV, TSV, XLSX, Moodle Aiken or GIFT")
+    batch.add_argument("--out", type=Path, metavar="RESULTS.{jsonl,csv,xlsx}", help="the same command resumes it")
+    batch.add_argument("--dry-run", action="store_true", help="only show the questions as they were read")
     _add_html(batch)
+    _add_layout(batch)
     _add_scheduler(batch)
     _add_settings(batch)
 

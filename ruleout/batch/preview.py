@@ -1,0 +1,42 @@
+"""What --dry-run shows: each question as it was read."""
+
+from collections.abc import Iterator, Sequence
+
+from ruleout.labels import labels_for
+from ruleout.nodes.state import counted
+from ruleout.question import Question
+from ruleout.question_files import Row, UnjudgeableError
+
+_KINDS = {"one": "", "all": " (all that apply)", "order": " (put in order)"}
+
+
+def preview(rows: Sequence[Row]) -> Iterator[str]:
+    for row in rows:
+        if isinstance(row.question, Question):
+            yield f"{row.where}: {row.question.question}{_KINDS[row.question.kind]}"
+            yield from _details(row.question)
+        else:
+            yield f"{row.where}: {row.fields.get('question') or ''}"
+            yield f"  {'Not checked' if isinstance(row.question, UnjudgeableError) else 'Error'}. {row.question}"
+    questions = [row.question for row in rows if isinstance(row.question, Question)]
+    counts = {
+        "with a key": sum(question.answer is not None for question in questions),
+        "without a key": sum(question.answer is None for question in questions),
+        "not to be checked": len(rows) - len(questions) - count_errors(rows),
+        "with an error": count_errors(rows),
+    }
+    yield f"{counted(len(rows), 'question')}: {', '.join(f'{n} {name}' for name, n in counts.items() if n)}."
+
+
+def count_errors(rows: Sequence[Row]) -> int:
+    return sum(not isinstance(row.question, Question | UnjudgeableError) for row in rows)
+
+
+def _details(question: Question) -> Iterator[str]:
+    if question.context:
+        yield f"  Context: {question.context[:100]}{'…' * (len(question.context) > 100)}"
+    starred = question.answer or [] if question.kind != "order" else []
+    for label, option in zip(labels_for(len(question.options)), question.options, strict=True):
+        yield f"  {'*' if label in starred else ' '} {label}. {option}"
+    if question.answer and (question.kind == "order" or not question.options):
+        yield f"  Key: {('-' if question.options else ' or ').join(question.answer)}"

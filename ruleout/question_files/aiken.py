@@ -1,0 +1,50 @@
+"""Reads Moodle's Aiken format: a question, lettered options, and a line such as "ANSWER: B"."""
+
+import re
+
+from ruleout.errors import InputError
+from ruleout.labels import label_of
+from ruleout.question_files.bank import Entry
+
+ANSWER_LINE = re.compile(r"^[^\S\n]*ANSWER[^\S\n]*:(.*)$", re.I | re.M)
+_OPTION = re.compile(r"([A-Za-z])(?:\)|\.(?=\s|$))\s*(.*)")
+
+
+def read_aiken(text: str, notes: list[str]) -> list[Entry]:
+    entries: list[Entry] = []
+    current: Entry | None = None
+    loose: dict[int, str] = {}  # Lines that either continue an option or begin the next question.
+
+    def begin() -> Entry:
+        numbers = list(loose)
+        gaps = [place for place in range(1, len(numbers)) if numbers[place] > numbers[place - 1] + 1]
+        if gaps and not entries:
+            notes.append(f"Line {numbers[0]} is passed over as a title.")
+            numbers = numbers[gaps[0] :]
+        entries.append(Entry(numbers[0], {"question": "\n".join(loose[n] for n in numbers)}, keys_are="letter"))
+        loose.clear()
+        return entries[-1]
+
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        option, answer = _OPTION.fullmatch(line), ANSWER_LINE.match(line)
+        if option and loose and option[1].upper() == "A":
+            current = begin()
+            current.options.append(option[2])
+        elif current and (option or answer):
+            current.options[-1] = " ".join([current.options[-1], *loose.values()])
+            loose.clear()
+            if answer:
+                current.key, current = [answer[1].strip()] if answer[1].strip() else None, None
+            elif option:
+                if option[1].upper() != (expected := label_of(len(current.options))):
+                    current.fault = current.fault or InputError(f"Option {option[1]} stands where {expected} should.")
+                current.options.append(option[2])
+        elif answer and loose:
+            begin().fault = InputError("It has no options that begin with A) or A. on lines of their own.")
+        elif line:
+            loose[number] = line
+    if loose:
+        notes.append(f"The text from line {min(loose)} on is passed over: it has no options.")
+    if keyless := [entry.line for entry in entries if entry.key is None and not entry.fault]:
+        notes.append(f"Questions without an ANSWER line: {len(keyless)}, the first on line {keyless[0]}.")
+    return entries

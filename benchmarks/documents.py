@@ -24,7 +24,8 @@ from pathlib import Path
 
 import psutil
 
-sys.path[0] = str(Path(__file__).parents[1] / "tests")  # Not this folder, where "documents" would be this file.
+sys.path.pop(0)  # This folder, where "documents" would be this file.
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from documents.pdfs import Text, column, pdf, wrapped
 

@@ -152,6 +152,12 @@ def test_a_row_keeps_its_headers_however_the_file_was_saved(read, name, text):
     assert read(name, text) == [("", row) for row in ROWS]
 
 
+def test_notes_above_a_table_are_not_taken_for_its_header(read):
+    text = "Limits\nExported,2024-07-04\nCity,Hotel,Meals\nOslo,180,40\n"
+
+    assert read("a.csv", text)[-1] == ("Limits > Exported: 2024-07-04", "City: Oslo; Hotel: 180; Meals: 40")
+
+
 def test_every_visible_sheet_is_read_as_displayed(tmp_path):
     book = openpyxl.Workbook()
     book.active.title = "Travel"

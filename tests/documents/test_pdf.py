@@ -105,6 +105,26 @@ def test_a_table_row_keeps_its_headers_on_the_next_page_too(read):
     ]
 
 
+def test_cells_that_nearly_touch_are_still_apart(read):
+    rows = [("Type of staff", "Days of leave"), ("New employees", "25 a year"), ("Old employees", "30 a year")]
+    page = [Text(cell, 120 + 12 * y, 72 + 90 * x) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+
+    assert read("a.pdf", pdf(page))[-1] == ("", "Type of staff: Old employees; Days of leave: 30 a year")
+
+
+def test_a_number_in_a_table_at_the_edge_of_a_page_is_no_page_number(read):
+    rows = [("Role", "Days"), ("Employee", "25"), ("Contractor", "10")]
+    page = [Text(cell, 700 + 20 * y, 72 + 150 * x) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+
+    assert read("a.pdf", pdf(page)) == [("", "Role: Employee; Days: 25"), ("", "Role: Contractor; Days: 10")]
+
+
+def test_a_part_with_wider_spacing_keeps_its_paragraphs(read):
+    wide = [Text(line, 300 + 22 * number) for number, line in enumerate(wrapped(TRAVEL))]
+
+    assert read("a.pdf", pdf([*column(wrapped(LEAVE, LEAVE, LEAVE)), *wide]))[3:] == [("", TRAVEL)]
+
+
 def test_a_table_of_contents_is_dropped_and_a_price_list_is_not(read):
     def listed(*numbers):
         return pdf(column(["Read this first.", "", *(f"Item {'.' * 20} {number}" for number in numbers)]))

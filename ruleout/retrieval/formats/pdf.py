@@ -3,8 +3,7 @@
 import threading
 from pathlib import Path
 
-import pypdfium2
-from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY
+import pypdfium2  # type: ignore[import-untyped]
 
 from ruleout.errors import InputError
 from ruleout.retrieval.formats.blocks import passages_of
@@ -32,7 +31,7 @@ def _pages(path: Path) -> list[Page]:
         try:
             document = pypdfium2.PdfDocument(content)
         except pypdfium2.PdfiumError as error:
-            locked = error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY)
+            locked = error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
             cause = "it is encrypted; save it without a password" if locked else "it is damaged, or is not a PDF file"
             raise InputError(cause) from error
         with document:

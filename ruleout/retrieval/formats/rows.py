@@ -26,18 +26,16 @@ def row_blocks(table: Sequence[Row], headed: bool = False) -> Iterator[Block]:
     """`headed` is for formats whose first row is by custom a header."""
     rows = [row._replace(cells=[tidy(cell) for cell in row.cells]) for row in table]
     rows = [row for row in rows if any(row.cells)]
-    start = next((position for position, row in enumerate(rows) if sum(map(bool, row.cells)) > 1), len(rows))
-    if start and start < len(rows) and rows[start - 1].marked and len(rows[start - 1].cells) > 1:
-        start -= 1
-    captions = [Block("".join(row.cells), row.page, lead="" if start < len(rows) else None) for row in rows[:start]]
-    rows = rows[start:]
+    start = _first_row(rows)
+    lead = "" if start < len(rows) else None
+    captions, rows = [Block(_written(row.cells, []), row.page, lead=lead) for row in rows[:start]], rows[start:]
     yield from captions
     if not rows:
         return
     caption = heading_trail(*(as_heading(block.text) for block in captions[:2]))
     count = _header_rows(rows, headed)
     header = [_label(column) for column in zip_longest(*(row.cells for row in rows[:count]), fillvalue="")]
-    unsure = "" if count or _has_values(rows[0].cells) else as_heading(_written(rows[0].cells, []))
+    unsure = "" if count or not rows[1:] or _has_values(rows[0].cells) else as_heading(_written(rows[0].cells, []))
     band = ""
     for row in rows[count:]:
         if len(row.cells) == 1:
@@ -46,6 +44,21 @@ def row_blocks(table: Sequence[Row], headed: bool = False) -> Iterator[Block]:
             # A row too long for one passage is cut, and every piece needs its subject.
             subject = as_heading(row.cells[0]) if count_words(text) > LONGEST_PASSAGE else ""
             yield Block(text, row.page, lead=heading_trail(caption, unsure, band, subject))
+
+
+def _first_row(rows: Sequence[Row]) -> int:
+    """Titles and notes may stand above a table. They fill fewer cells than its header does."""
+    wide = [at for at, row in enumerate(rows) if len(row.cells) > 1 and (row.marked or sum(map(bool, row.cells)) > 1)]
+    if not wide:
+        return len(rows)
+    full = next((at for at in wide[:10] if rows[at].marked or all(rows[at].cells[1:])), wide[0])
+    around = [cell for row in [*rows[wide[0] : full], *rows[full + 1 : full + 2]] for cell in row.cells]
+    is_header = not any(map(_is_quantity, rows[full].cells)) and any(map(_QUANTITY.match, around))
+    return full if is_header else wide[0]
+
+
+def _is_quantity(cell: str) -> bool:
+    return bool(_QUANTITY.match(cell)) and not _YEAR.match(cell)
 
 
 def _header_rows(rows: Sequence[Row], headed: bool) -> int:
@@ -62,7 +75,7 @@ def _header_rows(rows: Sequence[Row], headed: bool) -> int:
 
 
 def _has_values(cells: Sequence[str]) -> bool:
-    quantities = [cell for cell in cells[1:] if _QUANTITY.match(cell) and not _YEAR.match(cell)]
+    quantities = filter(_is_quantity, cells[1:])
     prose = [cell for cell in cells if count_words(cell) > (3 if cell.endswith(".") else _LONGEST_HEADER)]
     return 2 * len({*quantities, *prose}) >= len(cells) - 1
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from pypdfium2 import raw
+from pypdfium2 import raw  # type: ignore[import-untyped]
 
 MARKER = re.compile(r"[•◦▪■●○‣–*-]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.?")
 """What begins an item of a list."""
@@ -25,6 +25,7 @@ _MENDED = {
     **dict.fromkeys([0xF0A7, 0xF0B7, 0xF076, 0xF0D8, 0xF0FC], "•"),  # Word's bullets, in symbol fonts.
     0x02: "-",
 }
+_WIDE_GAP, _PLAIN_GAP = 0.7, 2.5
 _UNREADABLE = re.compile(r"[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
 
@@ -146,36 +147,42 @@ def _rows(words: Iterator[_Word]) -> Iterator[list[_Word]]:
 
 
 def _cells(rows: list[list[_Word]], text: _Text) -> Iterator[list[_Word]]:
-    """Justified lines have wide gaps too, but only a table's line up with one another."""
-    gaps = [list(_gaps(row, text)) for row in rows]
-    edges = Counter(edge for row, found in zip(rows, gaps, strict=True) for edge in _edges(row, found))
-    for row, found in zip(rows, gaps, strict=True):
-        start = 0
-        for at, end in pairwise([*found, len(row)]):
-            is_plain = row[at].left - row[at - 1].right > 2.5 * row[at].height
-            lines_up = any(edges[edge] > 1 for edge in _edges(row[:end], [at]))
-            if is_plain or lines_up:
-                yield row[start:at]
-                start = at
-        yield row[start:]
+    """A gap parts two cells if it is very wide, or if it is wider than a space and lines up with another."""
+    spaces = sorted(gap for row in rows for gap in _gaps(row))
+    space = spaces[len(spaces) // 4] if spaces else 0
+    wide = [dict(_wide_gaps(row, text, space)) for row in rows]
+    edges = Counter(edge for row, gaps in zip(rows, wide, strict=True) for _, edge in _edges(row, gaps))
+    for row, gaps, below in zip(rows, wide, [*rows[1:], []], strict=False):
+        aligned = {at for at, edge in _edges(row, gaps) if edges[edge] > 1}
+        aligned |= {at for at in gaps if below and abs(below[0].left - row[at].left) < 0.5}  # The cell's second line.
+        starts = {at for at, gap in gaps.items() if gap > _PLAIN_GAP or (gap > _WIDE_GAP and at in aligned)}
+        if starts:  # In a table's row, less will do than in what may be prose with a change of font.
+            starts |= aligned | {at for at, gap in gaps.items() if gap > _WIDE_GAP}
+        yield from (row[start:end] for start, end in pairwise([0, *sorted(starts), len(row)]))
 
 
-def _gaps(row: list[_Word], text: _Text) -> Iterator[int]:
-    """The positions of the words that may begin a cell. Gaps are measured in heights of the type."""
-    gaps = [(word.left - before.right) / word.height for before, word in pairwise(row)]
-    if max(gaps, default=0) < 0.7 or DOTTED.search(text.characters, row[0].start, row[-1].end):
+def _gaps(row: list[_Word]) -> list[float]:
+    """In heights of the type."""
+    return [(word.left - before.right) / word.height for before, word in pairwise(row)]
+
+
+def _wide_gaps(row: list[_Word], text: _Text, space: float) -> Iterator[tuple[int, float]]:
+    """Those that stand out, by the position of the next word. Justifying widens all of a line's gaps alike."""
+    gaps = _gaps(row)
+    if not gaps or DOTTED.search(text.characters, row[0].start, row[-1].end):
         return
-    usual = sorted(gaps)[len(gaps) // 4] if len(gaps) > 2 else 0
+    if len(gaps) > 3 or (len(gaps) > 1 and max(gaps) < 1.1 * min(gaps)):
+        space = min(sorted(gaps)[len(gaps) // 4], 1.4)
     for at, (before, gap) in enumerate(zip(row, gaps, strict=False), 1):
-        if at == 1 and gap < 2.5 and MARKER.fullmatch(before.text.translate(_MENDED)):
-            continue
-        if gap > 1.8 or gap > max(2 * usual, 1.2 if text.is_typed(before.end) else 0.7):
-            yield at
+        is_marker = at == 1 and MARKER.fullmatch(before.text.translate(_MENDED))
+        least = _PLAIN_GAP if is_marker else 3 * space if before.text[-1] in ".,:;?!" else 1.35 * space + 0.03
+        if gap > min(least, _PLAIN_GAP) and not (is_marker and len(before.text) == 1):
+            yield at, gap
 
 
-def _edges(row: list[_Word], gaps: list[int]) -> Iterator[tuple[str, int]]:
+def _edges(row: list[_Word], gaps: dict[int, float]) -> Iterator[tuple[int, tuple[str, int]]]:
     for at, end in pairwise([*gaps, len(row)]):
-        yield "left", round(row[at].left)
-        if end - at < 4:  # Numbers are often set to the right or centred.
-            yield "right", round(row[end - 1].right)
-            yield "centre", round((row[at].left + row[end - 1].right) / 2)
+        yield at, ("left", round(row[at].left))
+        if end - at < 4 and gaps[at] > _WIDE_GAP:  # Numbers and headers are often set to the right or centred.
+            yield at, ("right", round(row[end - 1].right))
+            yield at, ("centre", round((row[at].left + row[end - 1].right) / 2))

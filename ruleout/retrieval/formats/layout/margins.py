@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, groupby, pairwise
+from math import inf
 
 from ruleout.retrieval.formats.blocks import Block
 from ruleout.retrieval.formats.layout.lines import Line, Page
@@ -18,9 +19,11 @@ def without_margins(pages: list[Page]) -> tuple[list[Page], list[Block]]:
     usual = usual_size(pages)
     outer = [line for page in pages for line in _outer_lines(page) if line.size <= 1.15 * usual]
     seen = Counter(key for _, key in {(line.page, key) for line in outer for key in _keys(line)})
-    running = {
-        line for line in outer if _PAGE_NUMBER.fullmatch(line.text) or max(map(seen.__getitem__, _keys(line))) > 1
-    }
+    # A number beside other text may be a table's cell, unless it is seen to count the pages.
+    company = Counter((line.page, round(line.y)) for line in outer)
+    numbers = {line for line in outer if _PAGE_NUMBER.fullmatch(line.text)}
+    running = {line for line in numbers if company[line.page, round(line.y)] == 1 or "page" in line.text.lower()}
+    running |= {line for line in outer if any(seen[key] > 1 for key in _keys(line))}
     # A header that names the chapter changes, but its place does not.
     places = Counter(y for _, y in {(line.page, round(line.y)) for line in running})
     running |= {line for line in outer if 2 * places[round(line.y)] > len(pages) and not _is_sentence(line)}
@@ -43,14 +46,15 @@ def _outer_lines(page: Page) -> Iterator[Line]:
     margin = _MARGIN * (page.bottom - page.top)
     for edge, inward in ((page.top, 1), (page.bottom, -1)):
         lines = sorted(page.lines, key=lambda line: inward * line.y)
-        outer: list[Line] = []
-        for count, (line, inner) in enumerate(pairwise([*lines, None]), 1):
-            if not line or abs(line.y - edge) > margin or len({round(above.y) for above in lines[:count]}) > 3:
+        rows = [list(row) for _, row in groupby(lines, key=lambda line: round(line.y))]
+        for count, (row, inner) in enumerate(pairwise([*rows, []][:4]), 1):
+            if abs(row[0].y - edge) > margin:
                 break
-            if inner is None or abs(inner.y - line.y) > 1.6 * line.size:
-                outer = lines[:count]
+            gap = abs(inner[0].y - row[0].y) / row[0].size if inner else inf
+            if gap > 1.6:
+                in_a_table = len(row) == len(inner) > 1 and gap < 3
+                yield from [] if in_a_table else chain(*rows[:count])
                 break
-        yield from outer
 
 
 def _keys(line: Line) -> Iterator[tuple[int, str]]:

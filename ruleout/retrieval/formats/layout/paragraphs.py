@@ -10,13 +10,14 @@ from ruleout.retrieval.formats.blocks import Block, joined, level_of_size
 from ruleout.retrieval.formats.layout.hyphens import Joiner
 from ruleout.retrieval.formats.layout.lines import DOTTED, MARKER, Line, Page
 from ruleout.retrieval.formats.layout.margins import usual_size
-from ruleout.retrieval.formats.layout.tables import Stack, bands_of, grouped, rows_of
+from ruleout.retrieval.formats.layout.tables import Band, Stack, bands_of, grouped, rows_of
 from ruleout.retrieval.formats.rows import row_blocks
 from ruleout.retrieval.sections import could_be_heading
 from ruleout.sentences import count_words
 
 _ENDS_A_SENTENCE = re.compile(r"[.!?:][\"'”“’)\]]*$")
 _LONGEST_HEADING = 25  # words
+_WIDEST_SPACING = 2.6  # Of lines, in sizes of their type.
 
 
 def blocks_of(pages: list[Page]) -> Iterator[Block]:
@@ -27,14 +28,22 @@ def blocks_of(pages: list[Page]) -> Iterator[Block]:
             yield from layout.blocks(prose)
             yield from row_blocks(rows_of(group, layout.joiner))
             prose = []
-        elif len(band := group[0]) > 1 and len(band[0]) == 1:  # A label or a number, and the text beside it.
-            words = [line for stack in band for line in stack]
-            text = " ".join(line.text for line in words[:2])
-            first = replace(words[1], text=text, left=words[0].left, first_word=words[0].first_word)
-            prose += [[first, *band[1][1:]], *band[2:]]
         else:
-            prose += band
+            prose += _healed(group[0])
     yield from layout.blocks(prose)
+
+
+def _healed(band: Band) -> list[Stack]:
+    """One row is no table: it is a number or a label with its text, or a line with a wide gap."""
+    stacks = band[:1]
+    for stack in band[1:]:
+        line, after = stacks[-1][-1], stack[0]
+        if abs(line.y - after.y) < line.size or len(stacks[-1]) == 1:
+            whole = replace(after, text=f"{line.text} {after.text}", left=line.left, first_word=line.first_word)
+            stacks[-1] = [*stacks[-1][:-1], whole, *stack[1:]]
+        else:
+            stacks.append(stack)
+    return stacks
 
 
 class _Layout:
@@ -45,7 +54,10 @@ class _Layout:
         # Lines that break in the middle of a sentence show how far apart a paragraph's lines are.
         wrapped = [pair for pair in pairwise(self._lines) if _is_below(*pair) and _runs_on(*pair)]
         steps = Counter(round((after.y - line.y) / after.size, 1) for line, after in wrapped)
-        self._spacing = min(steps.most_common(1)[0][0], 2.6) if steps else 1.3
+        self._spacing = min(steps.most_common(1)[0][0], _WIDEST_SPACING) if steps else 1.3
+        self._steps = Counter(
+            (line.page, round(after.y - line.y)) for line, after in wrapped if line.text.count(" ") > 6
+        )
         self._wrapped: dict[int, list[Line]] = {}
         for line, _ in wrapped:
             self._wrapped.setdefault(line.page, []).append(line)
@@ -98,7 +110,10 @@ class _Layout:
 
     def _is_close(self, line: Line, after: Line) -> bool:
         spacing = self._spacing if after.size <= self._size else max(self._spacing, 1.3)
-        return _is_below(line, after) and after.y - line.y <= (spacing + 0.2) * after.size
+        step = after.y - line.y
+        if self._steps[line.page, round(step)] > 1:  # A part of the document may be spaced more widely.
+            spacing = _WIDEST_SPACING
+        return _is_below(line, after) and step <= (spacing + 0.2) * after.size
 
     def _paragraphs(self, stack: Stack) -> list[list[Line]]:
         right = self._right_edge(stack)
@@ -107,7 +122,8 @@ class _Layout:
             ended = bool(_ENDS_A_SENTENCE.search(line.text))
             shifted = after.left > line.left + 0.6 * after.size and len(paragraphs[-1]) > 1
             item = _is_item(after) and (ended or _is_item(paragraphs[-1][0]) or _has_room(line, after, right))
-            wraps = _runs_on(line, after) or (line.size > 1.1 * self._size and not ended)
+            half_full = 2 * (line.right + after.first_word) > line.left + right
+            wraps = (half_full and _runs_on(line, after)) or (line.size > 1.1 * self._size and not ended)
             if item or (ended and shifted) or (_has_room(line, after, right) and not wraps):
                 paragraphs.append([])
             paragraphs[-1].append(after)
@@ -133,7 +149,9 @@ class _Layout:
         """Of the column, which a short stack does not reach."""
         last = stack[-1]
         reached = max(line.right for line in stack)
-        if len(stack) > 3 and any(_runs_on(*pair) for pair in pairwise(stack)):
+        if len(stack) > 2 and any(
+            _runs_on(line, after) and line.text.count(" ") > 2 for line, after in pairwise(stack)
+        ):
             return reached
         alike = (line.right for line in self._wrapped.get(last.page, []) if abs(line.left - last.left) < last.size)
         # With no wrapped line to go by, only a long line is taken to be full.

@@ -41,7 +41,7 @@ def grouped(bands: Sequence[Band]) -> Iterator[list[Band]]:
 
 def rows_of(table: Sequence[Band], joiner: Joiner) -> list[Row]:
     columns = [_extent(stack) for stack in max(table, key=len)]
-    rows = []
+    rows: list[Row] = []
     for band in table:
         cells = [""] * len(columns)
         for place, stack in enumerate(band):
@@ -60,7 +60,7 @@ def _is_beside(band: Band, stack: Stack) -> bool:
 
 def _continues(table: list[Band], band: Band, following: Band) -> bool:
     above, first = table[-1], band[0][0]
-    gap = first.y - max(stack[-1].y for stack in above)
+    gap = min(stack[0].y for stack in band) - max(stack[-1].y for stack in above)
     if first.page == above[0][0].page and not 0 < gap < 3.5 * first.size:
         return False
     columns = [_extent(stack) for stack in max(table[:3] + table[-1:], key=len)]

@@ -27,6 +27,7 @@ from ruleout import create_eliminator  # noqa: E402
 from ruleout.batch.job import run_job  # noqa: E402
 from ruleout.graphs.eliminator import make_tools  # noqa: E402
 from ruleout.labels import label_of  # noqa: E402
+from ruleout.nodes.forms import made_positive  # noqa: E402
 from ruleout.question import Question  # noqa: E402
 from ruleout.question_files import read_questions  # noqa: E402
 from ruleout.sentences import one_line, sentences  # noqa: E402
@@ -47,19 +48,21 @@ class Examinee(Oracle):
     def _labels(self, task):
         return [label for label, text in re.findall(r"^\((\w+)\) (.*)", task, re.M) if text == self.right[0]]
 
+    def _believes(self, option):
+        """In a question with NOT, all the options but the key hold."""
+        return (option == self.right[0]) != bool(made_positive(self.asked.question))
+
     def _restate(self, answer):
         return [f"{sentences(self.asked.question)[-1].rstrip('?')} {answer}"]
 
     def _check(self, statement, evidence):
         named = [option for option in map(one_line, self.asked.options) if option in statement]
-        right = (
-            max(named, key=lambda option: (statement.endswith(option), option not in self.asked.question, len(option)))
-            == self.right[0]
-        )
+        meant = max(named, key=lambda o: (statement.endswith(o), o not in self.asked.question, len(o)))
         needed = [_letters(sentence) for sentence in sentences(str(self.asked.extra.get("evidence", "")))]
         shown = all(sentence in _letters(evidence) for sentence in needed)
-        self.was_shown |= right and shown
-        verdict = "unknown" if self.stumped or (evidence and not shown) else "entailed" if right else "contradicted"
+        self.was_shown |= shown and meant == self.right[0]
+        known = "entailed" if self._believes(meant) else "contradicted"
+        verdict = "unknown" if self.stumped or (evidence and not shown) else known
         check = {"reason": "So it seems.", "verdict": verdict, "confidence": self.confidence}
         return {"cited": [1], **check} if evidence else check
 

@@ -34,7 +34,7 @@ def expected_calls(question: Question, tools: Tools) -> int:
     if settings.strategy in ("cot", "self-consistency"):
         return 1 if settings.strategy == "cot" else settings.samples
     if settings.strategy in ("direct", "rag"):
-        return given if question.kind == "all" else 1
+        return requests_for(given) if question.kind == "all" else 1
     if question.kind == "order":
         confirms = settings.strategy == "ruleout" and bool(tools.library.searches or question.context)
         return given * (given - 1) + confirms
@@ -44,7 +44,7 @@ def expected_calls(question: Question, tools: Tools) -> int:
     combining = len(forms.combinations(question.options))
     one_by_one = question.kind == "all" or combining or (given and forms.made_positive(question.question))
     candidates -= combining
-    survey = candidates if one_by_one else 1
+    survey = requests_for(candidates) if one_by_one else 1
     if settings.effort == "fast":
         return proposes + survey + (candidates if one_by_one else 1) * (1 + asks)
     checked = candidates if one_by_one else min(candidates, tools.reasoner.most_compared)

@@ -20,6 +20,12 @@ def environment(monkeypatch):
 
 
 @pytest.fixture
+def impatient(monkeypatch):
+    """For runs in which not every branch will ask."""
+    monkeypatch.setattr(sharing, "_PATIENCE", 0.05)
+
+
+@pytest.fixture
 def openai(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     with OpenAIServer() as server:

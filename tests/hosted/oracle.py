@@ -19,8 +19,11 @@ class Oracle:
         return any(right in text for right in self.right)
 
     def _fill(self, task, form, evidence):
+        answers = re.findall(r"^Answer \d+: (.*)", task, re.M)
         if '"statements"' in form:
-            return {"statements": [self._restate(answer) for answer in re.findall(r"^Answer \d+: (.*)", task, re.M)]}
+            return {"statements": [self._restate(answer) for answer in answers]}
+        if '"replies"' in form:
+            return {"replies": [self._affirm(answer) for answer in answers]}
         if '"questions"' in form:
             return {"questions": ["Which city is meant?"]}
         if '"answers"' in form:
@@ -29,6 +32,9 @@ class Oracle:
             statements = re.findall(r"^Statement \d+: (.*)", task, re.M)
             return {"checks": [self._check(text, evidence) for text in statements]}
         return {"answer": self._choose(task), "confidence": self.confidence}
+
+    def _affirm(self, answer):
+        return {"right": "yes" if self._believes(answer) else "no", "confidence": self.confidence}
 
     def _restate(self, answer):
         return [f"It is {answer}{', truly' * n}." for n in range(self.premises)]
@@ -40,8 +46,6 @@ class Oracle:
         return {"cited": cited[:3], **check} if evidence else check
 
     def _choose(self, task):
-        if "Answer to check: " in task:
-            return "yes" if self._believes(_after("Answer to check: ", task)) else "no"
         if "comes earlier" in task:
             return "A" if self.right.index(_after("\nA: ", task)) < self.right.index(_after("\nB: ", task)) else "B"
         return next(iter(self._labels(task)), "A")

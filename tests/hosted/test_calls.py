@@ -50,8 +50,8 @@ def test_code_completes_an_unfinished_sentence_but_no_question_in_another_script
 
 
 def test_the_users_order_changes_no_prompt_that_lists_options_or_statements(openai):
-    sent = []
-    for options in (CITIES, CITIES[::-1]):
+    towns, sent = [*CITIES, "Rome", "Kyiv", "Bern"], []
+    for options in (towns, towns[::-1]):
         openai.exchanges = []
         solve(WHERE, options, kind="all", **openai.keywords)
         sent.append(sorted(openai.prompts))
@@ -60,7 +60,7 @@ def test_the_users_order_changes_no_prompt_that_lists_options_or_statements(open
 
 
 @pytest.mark.parametrize(("context", "calls"), [(CONTEXT, 2), ("", 1)])
-def test_fast_takes_two_round_trips_with_evidence_and_one_without(server, context, calls):
+def test_fast_takes_two_round_trips_with_evidence_and_one_without(server, context, calls, impatient):
     result = solve(WHERE, CITIES, context=context, effort="fast", **server.keywords)
 
     assert (result.status, result.answer, len(server.exchanges)) == ("answered", ["B"], calls)

@@ -49,7 +49,7 @@ def _is_ready(url):
 
 
 def test_the_graph_runs_on_a_real_server(llama):
-    model = ChatOpenAI(model="smollm2", base_url=f"{llama}/v1", api_key="none", temperature=0, max_tokens=250)
+    model = ChatOpenAI(model="smollm2", base_url=f"{llama}/v1", api_key="none", temperature=0, max_tokens=1000)
 
     result = solve("Where is the depot?", ["Lima", "Oslo"], context=CONTEXT, model=model, max_rounds=0)
     metrics = requests.get(f"{llama}/metrics", timeout=10).text

@@ -4,7 +4,6 @@ import asyncio
 import json
 import threading
 
-import pytest
 from hosted.oracle import Oracle
 from langchain_core.documents import Document
 from langchain_core.runnables import RunnableLambda
@@ -14,11 +13,6 @@ from ruleout.models.chat import sharing
 
 WHERE, CITIES = "Where is the depot?", ["Lima", "Oslo", "Cairo", "Quito"]
 FACT = "The depot is in Oslo."
-
-
-@pytest.fixture
-def impatient(monkeypatch):
-    monkeypatch.setattr(sharing, "_PATIENCE", 0.05)
 
 
 def finding(for_question, for_premise=lambda city: []):

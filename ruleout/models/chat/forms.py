@@ -50,6 +50,15 @@ class Premises(Reply):
     """For each answer."""
 
 
+class YesOrNo(Reply):
+    right: Literal["yes", "no"]
+    confidence: Percent
+
+
+class Affirmations(Reply):
+    replies: list[YesOrNo]
+
+
 class SubQuestions(Reply):
     questions: list[Text] = _at_most(3)
 

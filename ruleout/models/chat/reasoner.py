@@ -38,7 +38,9 @@ class ChatReasoner:
         self._caller = Caller(provider, self.prompts.fill("system"), settings.concurrency)
         self._fast = settings.effort == "fast"
         self._proposals = settings.candidates
-        self._restating, self._judging = Sharing(self._restate_together), Sharing(self._judge_together)
+        self._affirming = Sharing(self._affirm_together)
+        self._restating = Sharing(self._restate_together)
+        self._judging = Sharing(self._judge_together)
 
     def prepare(self) -> None:
         """There is nothing to load."""
@@ -61,8 +63,8 @@ class ChatReasoner:
         return await self._choose(prompt, labels_for(len(candidates)))
 
     async def affirm(self, problem: Problem, candidate: str, passages: Sequence[Passage]) -> float:
-        prompt = self._prompt("affirm", problem, passages, candidate=one_line(candidate))
-        return (await self._choose(prompt, ["yes", "no"]))[0]
+        """A step asks about all its candidates at once and on the same passages, so there is nobody to wait for."""
+        return await self._affirming.ask(problem, candidate, (problem, candidate, passages), 1)
 
     async def precedes(self, problem: Problem, first: str, second: str, passages: Sequence[Passage]) -> float:
         prompt = self._prompt("precedes", problem, passages, first=one_line(first), second=one_line(second))
@@ -96,8 +98,19 @@ class ChatReasoner:
         return await self._caller.write(prompt, sample)
 
     def _branches(self, problem: Problem) -> int:
-        """How many are worth waiting for. Mostly just one is checked when fast, and always of an order."""
-        return 1 if self._fast or problem["kind"] == "order" else len(problem["options"]) or self._proposals
+        """How many may come. Of orders, only the leader is checked."""
+        return 1 if problem["kind"] == "order" else len(problem["options"]) or self._proposals
+
+    async def _affirm_together(self, cases: list[tuple[Problem, str, Sequence[Passage]]]) -> list[float]:
+        (problem, _, passages), answers = cases[0], [candidate for _, candidate, _ in cases]
+        others = [option for option in problem["options"] if option not in answers]
+        prompt = self._prompt("affirm", {**problem, "options": others}, passages, answers=listed("Answer", answers))
+        form = forms.with_length(forms.Affirmations, len(answers))
+        filled, reply = await self._caller.fill(form, prompt, logprobs=True)
+        return [
+            label_odds(reply, "right", ["yes", "no"], said.right, said.confidence, place)[0]
+            for place, said in enumerate(filled.replies, -len(answers))
+        ]
 
     async def _restate_together(self, cases: list[tuple[Problem, str]]) -> list[list[str]]:
         answers = list(dict.fromkeys(candidate for _, candidate in cases))
@@ -122,15 +135,14 @@ class ChatReasoner:
         form: Any = forms.CitedChecks if passages else forms.Checks
         filled, reply = await self._caller.fill(forms.with_length(form, len(statements)), prompt, logprobs=True)
         judgements = {}
-        for place, statement in enumerate(statements, -len(statements)):
-            check = filled.checks[place]
+        for place, check in enumerate(filled.checks, -len(statements)):
             numbers = dict.fromkeys(check.cited if passages else [])
             cited = [quotes[number - 1] for number in numbers if 1 <= number <= len(quotes)][:_MOST_QUOTES]
             if passages and not cited:
                 odds = stated_odds(forms.VERDICTS, "unknown", 100)
             else:
                 odds = label_odds(reply, "verdict", forms.VERDICTS, check.verdict, check.confidence, place)
-            judgements[statement] = Judgement(entailed=odds[0], contradicted=odds[1], quotes=cited)
+            judgements[statements[place]] = Judgement(entailed=odds[0], contradicted=odds[1], quotes=cited)
         return [reading.noted(judgements[claim.premise], passages, claim.earlier) for claim in claims]
 
     async def _choose(self, prompt: str, labels: list[str]) -> list[float]:

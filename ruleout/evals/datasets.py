@@ -1,6 +1,7 @@
 """Loads a data set in any known format, and samples it."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -8,10 +9,12 @@ from ruleout.errors import InputError
 from ruleout.evals.loaders import json_sets, parajumbles, text_sets
 from ruleout.evals.loaders.items import DataSet, Item, as_rows
 from ruleout.evals.loaders.recognise import recognise
+from ruleout.evals.tables import code
 from ruleout.files import read_text
 from ruleout.question import Question
-from ruleout.question_files import Row, read_questions
+from ruleout.question_files import Bank, Layout, Row, UnjudgeableError, read_bank
 from ruleout.retrieval.documents import find_files
+from ruleout.tables import WORKBOOK_SUFFIXES
 
 _PLAIN_LOADERS: dict[str, Callable[[str], Iterable[Item]]] = {
     "openbookqa": json_sets.stems_and_choices,
@@ -27,29 +30,38 @@ _PLAIN_LOADERS: dict[str, Callable[[str], Iterable[Item]]] = {
 }
 FORMATS = ["questions", *_PLAIN_LOADERS, "xquad-folder", "rocstories", "paragraphs"]
 _TEXT_SUFFIXES = {".txt", ".text", ".md", ".markdown"}
+_MOST_PLACES = 10
 
 
-def format_of(path: Path, named: str | None = None) -> str:
+def format_of(path: Path, named: str | None = None, layout: Layout | None = None) -> str:
     if named is not None:
         if named.lower() not in FORMATS:
             raise InputError(f"There is no format {named!r}; --format takes {', '.join(FORMATS)}.")
         return named.lower()
     if path.is_dir():
         raise InputError(f"{path} is a folder; name a file, or shuffle its texts with --format paragraphs.")
-    if found := recognised(path):
+    if found := "questions" if layout and layout != Layout() else recognised(path):
         return found
-    raise InputError(f"Cannot tell the format of {path}; name it with --format: {', '.join(FORMATS)}.")
+    try:
+        read_bank(path)
+    except InputError as error:
+        raise InputError(f"{error} If it is a data set, name it with --format: {', '.join(FORMATS[1:])}.") from None
+    return "questions"
 
 
 def recognised(path: Path) -> str | None:
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        return "questions"
     if not (text := read_text(path)).strip():
         raise InputError(f"{path} is empty.")
     return recognise(text)
 
 
-def load(path: Path, format: str, seed: int = 0) -> DataSet:
+def load(path: Path, format: str, seed: int = 0, layout: Layout | None = None) -> DataSet:
     if format == "questions":
-        return _with_keys(read_questions(path), path)
+        return _scorable(read_bank(path, layout), path)
+    if layout and layout != Layout():
+        raise InputError(f"The format {format} has a fixed layout; --column and its like are for question files.")
     texts = {name: read_text(file) for name, file in _files(path, format).items()}
     try:
         data = _parse(texts, format, seed)
@@ -91,12 +103,22 @@ def _parse(texts: dict[str, str], format: str, seed: int) -> DataSet:
     return DataSet(as_rows(_PLAIN_LOADERS[format](text)))
 
 
-def _with_keys(rows: list[Row], path: Path) -> DataSet:
-    keyless = [row.line for row in rows if isinstance(row.question, Question) and row.question.answer is None]
-    if len(keyless) == len(rows):
-        raise InputError(f"No question in {path} has an answer to score against.")
-    notes = [
-        f"Questions left out for having no answer: {len(keyless)}, the first on line {line}." for line in keyless[:1]
-    ]
-    skipped = set(keyless)
-    return DataSet([row for row in rows if row.line not in skipped], notes=notes)
+def _scorable(bank: Bank, path: Path) -> DataSet:
+    """A broken row stays, to count as an error. What is sound but cannot be scored is named in the notes."""
+    rows, left_out = [], defaultdict(list)
+    for row in bank.rows:
+        if isinstance(row.question, UnjudgeableError):
+            left_out[f"as not checkable ({code(str(row.question))})"].append(row)
+        elif isinstance(row.question, Question) and row.question.answer is None:
+            left_out["for having no answer"].append(row)
+        else:
+            rows.append(row)
+    notes = [f"Questions left out {why}: {len(found)}, at {_places(found)}." for why, found in left_out.items()]
+    if not rows:
+        raise InputError(f"No question in {path} can be checked and has an answer to score against. {notes[0]}")
+    return DataSet(rows, notes=[*map(code, bank.notes), *notes])
+
+
+def _places(rows: Sequence[Row]) -> str:
+    more = f" and {len(rows) - _MOST_PLACES} more" if len(rows) > _MOST_PLACES else ""
+    return ", ".join(code(row.where) for row in rows[:_MOST_PLACES]) + more

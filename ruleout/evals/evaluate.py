@@ -14,11 +14,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ruleout.batch.job import run_job
+from ruleout.batch.recipe import check_for_cluster
 from ruleout.batch.results_file import read_results
 from ruleout.batch.runner import run_digest
 from ruleout.errors import InputError, RuleoutError
 from ruleout.evals import datasets
-from ruleout.evals.folder import Folder, open_folder
+from ruleout.evals.folder import Folder, holding_keys, open_folder
 from ruleout.evals.loaders.items import MERGED, DataSet
 from ruleout.evals.recording import timed, transcribed
 from ruleout.evals.report import Report, write_report
@@ -27,7 +28,7 @@ from ruleout.graphs.eliminator import make_tools
 from ruleout.nodes.state import Tools
 from ruleout.progress import notify
 from ruleout.question import Question
-from ruleout.question_files import Row
+from ruleout.question_files import Layout, Row
 from ruleout.result import Result
 from ruleout.settings import Settings
 
@@ -46,15 +47,17 @@ def evaluate(
     """Writes results, tables and plots into `out`, resuming what is there. Takes `model` and the other settings."""
     path, out = Path(file).expanduser(), Path(out).expanduser()
     strategies = list(dict.fromkeys([strategy] if isinstance(strategy, str) else strategy or ["ruleout"]))
-    settings = _checked_settings(strategies, limit, out, keywords)
-    format = datasets.format_of(path, format)
-    data = datasets.load(path, format, seed)
+    layout = Layout.take(keywords)
+    settings = _checked_settings(strategies, limit, keywords)
+    format = datasets.format_of(path, format, layout)
+    data = datasets.load(path, format, seed, layout)
     rows = datasets.sample(data.rows, limit, seed)
     described = {
         "format": format,
         "data_sha256": datasets.data_hash(path, format),
         "seed": seed,
         "questions": len(rows),
+        **layout.model_dump(mode="json", exclude_defaults=True),
     }
     examples = _upstream_examples(settings.examples, seed)
     if settings.examples:
@@ -62,8 +65,8 @@ def evaluate(
 
     with open_folder(out) as folder:
         _write_inputs(folder, described, data, rows)
-        if data.documents:
-            keywords["docs"] = [*settings.docs, out / "docs"]
+        keywords["docs"] = [*settings.docs, out / "docs"] if data.documents else settings.docs
+        keywords["withheld"] = [*settings.withheld, path, *holding_keys(out, keywords["docs"])]
         if examples is not None:
             keywords["examples"] = folder.write_lines("examples.jsonl", (row.fields for row in examples))
         tools = make_tools(**keywords)
@@ -80,14 +83,12 @@ def evaluate(
         return write_report(folder, runs, path.resolve().name, notes)
 
 
-def _checked_settings(strategies: Sequence[str], limit: int | None, out: Path, keywords: dict[str, Any]) -> Settings:
+def _checked_settings(strategies: Sequence[str], limit: int | None, keywords: dict[str, Any]) -> Settings:
     if limit is not None and limit < 1:
         raise InputError("--limit must be at least 1.")
     given = {name: value for name, value in keywords.items() if name in Settings.model_fields}
     settings, *_ = [Settings.parse(**given, strategy=name) for name in strategies]
-    for docs in settings.docs:
-        if out.resolve().is_relative_to(docs.expanduser().resolve()):
-            raise InputError(f"--out is inside {docs}, where its files would be read as evidence; choose another.")
+    check_for_cluster(settings, keywords.get("model"), keywords.get("retriever"))
     return settings
 
 
@@ -116,7 +117,7 @@ def _write_inputs(folder: Folder, described: dict[str, Any], data: DataSet, rows
 
 
 def _record_conditions(folder: Folder, path: Path, rows: Sequence[Row], tools: Tools) -> None:
-    settings = tools.settings.model_dump(mode="json", exclude={"strategy"})
+    settings = tools.settings.model_dump(mode="json", exclude={"strategy", "withheld"})
     if tools.settings.base_url:
         # The user name, the password and the query may each be a key.
         url = urlsplit(tools.settings.base_url)

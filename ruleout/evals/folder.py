@@ -9,12 +9,13 @@ from typing import Any, Literal, get_args
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
+from ruleout.batch.conditions import MAY_CHANGE_ON_RESUMING
 from ruleout.cache import lock_path
 from ruleout.errors import InputError
 from ruleout.settings import Strategy
 
 _RECORD = "run.json"
-_NO_CAUSE = ("digest", "file", "concurrency", "max_total_tokens", "timeout")
+_NO_CAUSE = ("digest", "file", *MAY_CHANGE_ON_RESUMING)
 _OUTPUTS = [
     *("docs", "examples.jsonl", "questions.jsonl", "items.jsonl", "report.md", "report.json"),
     *("accuracy.png", "share-answered.png"),
@@ -74,6 +75,13 @@ class Folder:
             if taken := [name for name in (_RECORD, *_OUTPUTS) if (self.path / name).exists()]:
                 raise InputError(f"{self.path} has a {taken[0]} of its own; choose another --out.") from None
             return Record(made_by="ruleout eval")
+
+
+def holding_keys(path: Path, docs: Iterable[Path]) -> list[Path]:
+    """What of an output folder must not be evidence: all of it, unless documents are kept there."""
+    if not any(root.expanduser().resolve().is_relative_to(path.resolve()) for root in docs):
+        return [path]
+    return [path / name for name in (_RECORD, *_OUTPUTS) if name != "docs"]
 
 
 @contextmanager

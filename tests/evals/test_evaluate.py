@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path
 
+import openpyxl
 import pytest
 from filelock import FileLock
 from langchain_core.language_models import FakeListChatModel
@@ -134,6 +135,65 @@ def test_an_invalid_item_counts_as_wrong_among_its_own_kind(tmp_path, out):
     assert "Line 2: Options A and B are duplicates" in str(report)
 
 
+def as_workbook(path, rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
+
+
+TABLE = [["Question", "A", "B", "Answer"], ["Where is it?", "Oslo", "Lima", "A"], ["And now?", "Oslo", "Lima", "B"]]
+BANKS = {
+    "quiz.csv": lambda path: path.write_text("".join(";".join(row) + "\n" for row in TABLE)),
+    "quiz.xlsx": lambda path: as_workbook(path, TABLE),
+    "quiz.json": lambda path: path.write_text(json.dumps([dict(zip(TABLE[0], r, strict=True)) for r in TABLE[1:]])),
+    "aiken.txt": lambda path: path.write_text(
+        "".join(f"{asked}\nA. {a}\nB. {b}\nANSWER: {key}\n\n" for asked, a, b, key in TABLE[1:])
+    ),
+    "gift.txt": lambda path: path.write_text("Where is it? {=Oslo ~Lima}\n\nAnd now? {~Oslo =Lima}\n"),
+}
+
+
+@pytest.mark.parametrize("name", BANKS)
+def test_any_question_file_is_read(tmp_path, out, name):
+    BANKS[name](tmp_path / name)
+
+    accuracy = evaluate(tmp_path / name, out=out, strategy="direct", model=model()).strategies["direct"].accuracy
+
+    assert (accuracy.count, accuracy.total) == (1, 2)
+
+
+def test_a_layout_can_be_named_and_is_one_of_the_conditions(tmp_path, out):
+    (file := tmp_path / "quiz.csv").write_text("Question,A,B,Answer\nWhere is it?,Oslo,Lima,1\n")
+    settings = {"out": out, "strategy": "direct", "model": model()}
+
+    assert evaluate(file, keys="from-1", **settings).strategies["direct"].accuracy.count == 1
+    with pytest.raises(InputError, match=r"other conditions \(keys\)"):
+        evaluate(file, keys="from-0", **settings)
+
+
+def test_a_question_that_cannot_be_judged_is_named_and_not_scored(tmp_path, out):
+    (file := tmp_path / "quiz.gift").write_text("Where? {=Oslo ~Lima}\n\nPair them. {=a -> 1 =b -> 2 =c -> 3}\n")
+
+    report = evaluate(file, out=out, strategy="direct", model=model())
+
+    assert (report.strategies["direct"].accuracy.total, report.strategies["direct"].errors) == (1, [])
+    assert "left out as not checkable (`It is a matching question.`): 1, at `Line 3`" in str(report)
+
+
+def test_the_data_and_the_results_are_never_evidence(quiz, out, tmp_path):
+    (tmp_path / "depots.md").write_text("Every depot is in Oslo.")
+    (file := tmp_path / "quiz.txt").write_text("Where is the depot?\nA. Oslo\nB. Lima\nANSWER: A\n")
+    quiz.unlink()
+    reasoner = model()
+
+    evaluate(file, out=out, docs=tmp_path, strategy="rag", model=reasoner)
+    report = evaluate(file, out=out, docs=tmp_path, strategy="ruleout", model=reasoner)
+
+    assert {passage["source"] for *_, passages in reasoner.called("compare") for passage in passages} == {"depots.md"}
+    assert not any("Skipped" in note for note in report.notes)
+
+
 def test_a_killed_run_resumes_and_keeps_its_time(quiz, out):
     script = (
         "import sys; from scripted import Scripted; from ruleout.evals.evaluate import evaluate;"
@@ -223,7 +283,6 @@ def test_two_runs_cannot_share_a_folder(quiz, out):
     ("arguments", "message"),
     [
         (["quiz.jsonl", "--out", "out", "--limit", "0"], "--limit must be at least 1"),
-        (["quiz.jsonl", "--out", "out", "--docs", "."], "would be read as evidence"),
         (["quiz.jsonl", "--out", "out", "--examples", "gone.csv"], "Cannot read gone.csv"),
         (["quiz.jsonl", "--out", "quiz.jsonl"], "Cannot write to quiz.jsonl"),
         (["gone.jsonl", "--out", "out"], "Cannot read gone.jsonl"),

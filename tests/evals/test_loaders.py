@@ -191,7 +191,7 @@ def test_our_own_file_keeps_broken_lines_and_counts_those_without_an_answer(read
     data = read("questions", "{broken", {"question": "Up?"}, {"question": "Down?", "answer": "yes"})
 
     assert [(row.line, isinstance(row.question, InputError)) for row in data.rows] == [(1, True), (3, False)]
-    assert data.notes == ["Questions left out for having no answer: 1, the first on line 2."]
+    assert data.notes == ["Questions left out for having no answer: 1, at `Line 2`."]
 
 
 @pytest.mark.parametrize(

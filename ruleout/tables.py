@@ -31,6 +31,8 @@ class Sheet(NamedTuple):
     separator: str | None = None
     pictured: frozenset[int] = frozenset()
     """The numbers of the rows in which a picture begins."""
+    narrowest: int = 0
+    """In CSV and TSV, the fewest cells that a row has, empty ones included."""
 
 
 def read_sheets(path: Path, separator: str | None = None) -> list[Sheet]:
@@ -60,14 +62,17 @@ def _separated(path: Path, separator: str | None) -> Sheet:
         readings.append((text, csv.QUOTE_NONE))
     for source, quoting in readings:
         rows: list[list[str]] = []
+        narrowest = 0
         reader = csv.reader(
             io.StringIO(source), delimiter=separator, skipinitialspace=True, quoting=quoting, strict=True
         )
         try:
-            rows.extend(map(_trimmed, _Limit(path).counted(reader)))
+            for cells in _Limit(path).counted(reader):
+                rows.append(_trimmed(cells))
+                narrowest = min(narrowest or len(cells), len(cells)) if rows[-1] else narrowest
         except csv.Error:
             continue
-        return Sheet("", rows, separator=separator)
+        return Sheet("", rows, separator=separator, narrowest=narrowest)
     raise InputError(f'Row {len(rows) + 1} of {path} has a stray quotation mark; inside quotes, write it as "".')
 
 

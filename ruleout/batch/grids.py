@@ -62,7 +62,7 @@ def _of_fields(rows: list[Row], findings: Iterator[Finding]) -> Grid:
         for name, value in row.fields.items():
             listed = name.lower() == "options" and isinstance(value, list)
             spans[name] = max(spans[name], min(len(value), MOST_OPTIONS) if listed else 0)
-    fields = list(spans.items())[:_MOST_FIELDS]
+    fields = sorted(spans.items(), key=lambda field: field[0] != "id")[:_MOST_FIELDS]
     header = [title for name, span in fields for title in [f"option {a}" for a in labels_for(span)] or [name]]
 
     def cells(row: Row) -> list[str]:

@@ -57,7 +57,7 @@ class Spreadsheet:
                 with self._receipts.open("a", encoding="ascii") as receipts:
                     receipts.write(f"\n{_digest(file)} {run}")
         except RuleoutError as error:
-            hint = "" if isinstance(error, InputError) else " If it is open, close it."
+            hint = " If it is open, close it." if isinstance(error.__cause__, PermissionError) else ""
             raise RuleoutError(
                 f"{error}{hint} The results are safe in {self.journal}; the same command writes them out."
             ) from error

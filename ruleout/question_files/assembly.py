@@ -19,7 +19,8 @@ from ruleout.question_files.unjudgeable import needs_picture, points_at_media
 _COMES_LAST = re.compile(r"\b(?:all|none|both|neither) of the (?:above|preceding)\b", re.I)
 
 
-def assemble(entries: Sequence[Entry], layout: Layout, notes: list[str]) -> list[Row]:
+def assemble(entries: list[Entry], layout: Layout, notes: list[str]) -> list[Row]:
+    """Empties `entries` as it goes, so that a large file is not held twice."""
     sheets: dict[str, list[tuple[Entry, Readings]]] = defaultdict(list)
     readings = []
     for entry in entries:
@@ -35,8 +36,14 @@ def assemble(entries: Sequence[Entry], layout: Layout, notes: list[str]) -> list
                     del fitting[reading]
                 if not fitting:
                     entry.right, entry.key = entry.key or [], None
+        keyed.clear()
     keys = KeyReader(entries, readings, layout.keys)
-    rows = [_row(entry, keys.places(entry, fitting)) for entry, fitting in zip(entries, readings, strict=True)]
+    rows = []
+    entries.reverse()
+    readings.reverse()
+    while entries:
+        entry = entries.pop()
+        rows.append(_row(entry, keys.places(entry, readings.pop())))
     notes += keys.notes()
     return rows
 
@@ -115,5 +122,8 @@ def _question(entry: Entry, fields: dict[str, Any], places: list[int] | None) ->
     except RepeatedOptionsError as error:
         raise error if entry.verbatim else UnjudgeableError(str(error)) from None
     if unplaced:
-        raise InputError(f"The answer {', '.join(entry.key or [])[:80]!r} names none of the options.")
+        key = ", ".join(entry.key or [])
+        apart = f' If they are only the wrong ones, add --column "right={entry.key_header}".'
+        hint = apart if entry.key_header and len(key) > 1 else ""
+        raise InputError(f"The answer {key[:80]!r} names none of the options.{hint}")
     return question

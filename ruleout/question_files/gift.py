@@ -92,6 +92,9 @@ def _unjudged_type(has_braces: bool, answers: str) -> str | None:
 
 
 def _read_answers(entry: Entry, answers: str, markup: str) -> None:
+    if answers[0] not in "=~" and re.search("[=~]", answers):
+        entry.fault = InputError("Each answer in the braces must begin with = or ~.")
+        return
     found = _ANSWER.findall(answers if answers[0] in "=~" else f"={answers}")
     texts = [_text(text, markup) for _, _, text in found]
     weights = [float(weight.replace(",", ".")) if weight else 100.0 * (mark == "=") for mark, weight, _ in found]

@@ -95,8 +95,8 @@ def described(headers: Sequence[str], roles: Roles) -> str:
 
 
 def _column(name: str, headers: Sequence[str]) -> int | None:
-    for spell in (str, str.casefold, plain):
-        if (wanted := spell(name.strip())) and ":" not in name[-1:] and wanted in (spelt := list(map(spell, headers))):
+    for spell in (str, str.casefold) if ":" in name else (str, str.casefold, plain):
+        if (wanted := spell(name.strip())) and wanted in (spelt := list(map(spell, headers))):
             return spelt.index(wanted)
     for places in (labels_for(len(headers)), [str(number + 1) for number in range(len(headers))]):
         if name.strip().upper() in places:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 from ruleout.errors import InputError
 from ruleout.labels import label_of
@@ -16,6 +16,7 @@ from ruleout.tables import Sheet
 
 MOST_COLUMNS = 1_000
 _MOST_TITLE_ROWS = 30
+_ASKS = re.compile(r"(?:\S+\s+){2}.*\?$", re.S)
 
 
 def read_tables(sheets: Sequence[Sheet], layout: Layout, notes: list[str]) -> tuple[list[Entry], list[Table]]:
@@ -43,23 +44,24 @@ def _header_row(sheet: Sheet, width: int, layout: Layout) -> int | None:
     if layout.header is not None:
         return layout.header if width and layout.header <= len(sheet.rows) else None
     asking = [column for role, column in layout.column if role == "question"]
-    by_name = {plain(column) for _, column in layout.column}
+    # A column's letter or number fits any row, so it cannot show which is the header.
+    by_name = {column for _, column in layout.column if columns_named(column, [""] * width) is None}
     scores: dict[int, tuple[bool, int]] = {}
     for number, row in islice(((n, row) for n, row in enumerate(sheet.rows, 1) if row), _MOST_TITLE_ROWS):
         headers = row + [""] * (width - len(row))
-        if any(columns_named(column, headers) is None for _, column in layout.column):
+        # In a row that asks something, "stem" or "text" is an option.
+        asks = not by_name and _ASKS.match(row[0])
+        if asks or any(columns_named(column, headers) is None for _, column in layout.column):
             continue
         try:
             roles = roles_of(headers, layout)
         except InputError:  # A header, though an ambiguous one.
             return number
-        # Letters fit any row, so they cannot show which is the header.
-        known = len(by_name & {plain(header) for header in row if len(header) > 2 or not header.isascii()})
         unasked = len(roles.keys() - {role for role, _ in layout.column})
         usual = asking and "question" in roles and plain(headers[roles["question"][0]]) == "question"
-        if "question" in roles and (not asking or known or usual):
+        if "question" in roles and (not asking or by_name or usual):
             # A title such as "Questions" stands alone, unlike the header below it.
-            scores[number] = len(row) > 1, min(known + unasked, 2)
+            scores[number] = len(row) > 1, min(len(by_name) + unasked, 2)
     return max(scores, key=lambda number: scores[number], default=None)
 
 
@@ -73,11 +75,16 @@ def _no_header(first: list[str], layout: Layout) -> InputError:
             f"No row is a header with a question column and {named}; the first has {begins}. Add --column "
             "question=COLUMN, or give the header's row with --header ROW (0 if there is none)."
         )
+    if len(first) > 3 and first[1] in map(str, range(len(first) - 1)):
+        return InputError(
+            f"There is no header; the first row has {begins}. Add --header 0 --column question=A --column option=C: "
+            "and then --column wrong-count=B if B counts the wrong options, which come first, or --column answer=B "
+            "if it is the key."
+        )
     return InputError(
         f"No header names the questions; the first row has {begins}. Name the columns with --column ROLE=COLUMN, and "
-        "add --header 0 if there is no header, as in: --header 0 --column question=A --column answer=B --column "
-        f"option=C: (C and the rest). The roles are {', '.join(ROLES)}; wrong-count is for a column that says how "
-        "many wrong options come before the right ones."
+        "add --header 0 if there is no header, as in --header 0 --column question=A --column option=B:E --column "
+        f"answer=F. The roles are {', '.join(ROLES)}."
     )
 
 
@@ -101,6 +108,12 @@ def _entries(table: Table, among_several: bool, layout: Layout, notes: list[str]
     columns = Columns(headers, roles, layout)
     if (shared := columns.shared) is not None:
         columns.learn_separator([row[shared] for row in body.values() if shared < len(row)])
+    # In a longer row, an unquoted separator has shifted the cells.
+    widest = max(len(titles), sheet.narrowest, *(max(columns) + 1 for columns in roles.values()))
+    if len(body) > 1:
+        widest = max(widest, min(map(len, body.values())))
+    if above := [number for number, row in enumerate(sheet.rows[: max(header - 1, 0)], 1) if sum(map(bool, row)) > 2]:
+        notes.append(f"Row {header} is taken as the header, and row {above[0]} as a title (see --header).")
     for number, row in body.items():
         entry = columns.entry(table.offset + number, row)
         if among_several:
@@ -110,7 +123,7 @@ def _entries(table: Table, among_several: bool, layout: Layout, notes: list[str]
         if bare and not asked:
             notes.append(f"{entry.where} is passed over: it has no question, options or key.")
             continue
-        if sheet.separator and titles and len(row) > len(titles) and has_options(roles) and _shifted(body, titles):
+        if sheet.separator and titles and len(row) > widest:
             entry.fault = InputError(f"It has more cells than the header; put text with {sheet.separator!r} in quotes.")
         elif number in sheet.pictured:
             entry.fault = needs_picture()
@@ -121,12 +134,6 @@ def _entries(table: Table, among_several: bool, layout: Layout, notes: list[str]
         yield entry
 
 
-def _shifted(body: dict[int, list[str]], titles: list[str]) -> bool:
-    """A few long rows have an unquoted separator. Many mean a column without a header."""
-    sample = list(islice(body.values(), 50))
-    return len(sample) < 2 or not all(len(row) > len(titles) for row in sample)
-
-
 def _checked_roles(headers: list[str], body: list[list[str]], layout: Layout) -> Roles:
     for role, column in layout.column:
         if columns_named(column, headers) is None:
@@ -135,6 +142,11 @@ def _checked_roles(headers: list[str], body: list[list[str]], layout: Layout) ->
     if "question" not in roles:
         raise InputError("No header names the questions; add --column question=COLUMN.")
     used = {column for columns in roles.values() for column in columns}
+    for first in roles.get("options", []):
+        # One header, perhaps in a merged cell, may stand for the unnamed columns after it.
+        following = list(takewhile(lambda c: not headers[c] and c not in used, range(first + 1, len(headers))))
+        if following and 2 * sum(any(row[first + 1 : first + 2]) for row in body) > len(body):
+            roles["option"] = [*roles.pop("options"), *following]
     spare = [column for column in range(len(headers)) if column not in used]
     if not has_options(roles) and spare and _seems_to_have_options(headers, body, roles, spare):
         names = ", ".join(repr(headers[column]) if headers[column] else label_of(column) for column in spare[:12])

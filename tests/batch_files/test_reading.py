@@ -68,6 +68,7 @@ def table(*rows):
                 "Two": [["Question", "Option 1", "Option 2", "Answer"], ["How much?", (0.5, "# ?/?"), 2, "A"]],
             },
         ),
+        ("a.csv", "question,options,,,answer,\nWhich café?,None,NA,007,C,a remark\nHow much?,1/2,2,,A,\n"),
         ("a.jsonl", "\n".join(map(json.dumps, OBJECTS))),
         ("a.json", json.dumps(OBJECTS, indent=2)),
         ("a.json", json.dumps({"title": "Quiz", "questions": OBJECTS}).replace('"options"', '"choices"')),
@@ -159,7 +160,11 @@ def test_a_right_answer_kept_apart_is_shuffled_in_by_its_question(write, wrong):
 @pytest.mark.parametrize(
     ("content", "flag", "flags"),
     [
-        ("Where?|1|Lima|Oslo\n", "--header 0", {"header": 0, "column": ["question=A", "wrong-count=2", "option=C:"]}),
+        (
+            "Where?|1|Lima|Oslo\n",
+            "wrong-count=B",
+            {"header": 0, "column": ["question=A", "wrong-count=2", "option=C:"]},
+        ),
         ("Where?,Lima,Oslo,B\n", "--header 0", {"header": 0, "column": ["question=A", "option=B:", "answer=D"]}),
         (
             "Quiz\nVraag,Goed,Fout\nWhere?,Oslo,Lima\n",
@@ -184,6 +189,11 @@ def test_a_layout_that_cannot_be_known_names_the_flag_that_reads_it(write, conte
 
     ((question, options, key),) = read(path, **flags)
     assert (question, sorted(options), key) == ("Where?", ["Lima", "Oslo"], ["Oslo"])
+
+
+def test_a_question_is_not_taken_for_the_header(write):
+    with pytest.raises(InputError, match="--header 0"):
+        read(write("a.csv", "Which part is green?,leaf,root,A\nWhich part holds it up?,stem,petal,A\n"))
 
 
 def test_keys_that_only_sometimes_fit_are_not_guessed_at(write):

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from ruleout.batch.results_file import open_results, read_results
-from ruleout.errors import CallError
+from ruleout.batch.spreadsheet import Spreadsheet
+from ruleout.errors import CallError, RuleoutError
+from ruleout.question_files import read_bank
 from ruleout.result import Result
 from ruleout.tables import read_sheets
 
@@ -42,6 +44,22 @@ def test_the_same_command_resumes(cli, model, bank, tmp_path, how, name, code):
     assert cli(*command)[0] == 0
     assert audits(tmp_path / name) == [(city, "agrees") for city in CITIES]
     assert 0 < kept == len(CITIES) - len(model.called("compare"))
+
+
+def test_a_disk_that_fills_while_the_workbook_is_written_costs_no_result(cli, model, bank, tmp_path):
+    resource = pytest.importorskip("resource")
+    out, limits = tmp_path / "out.xlsx", resource.getrlimit(resource.RLIMIT_FSIZE)
+    cli("batch", bank, "--out", out)
+    before, sheet = out.read_bytes(), Spreadsheet(out)
+    run = next(read_results(sheet.journal)).run
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(RuleoutError, match="results are safe"):
+            sheet.write(read_bank(bank), bank, run)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+    assert (out.read_bytes(), list(tmp_path.glob("*.draft"))) == (before, [])
 
 
 def test_a_row_may_be_cut_at_any_byte(tmp_path):

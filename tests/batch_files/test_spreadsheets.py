@@ -53,12 +53,12 @@ def test_csv_is_marked_as_utf8_and_has_no_formula(cli, model, write, tmp_path):
 
 
 def test_xlsx_has_no_formula_and_survives_any_text(cli, model, write, tmp_path):
-    asked = {"question": "=Where?\x07", "options": ["#N/A", "Oslo"], "remark": "x" * 40_000}
+    asked = {"question": "=Where?\x07", "options": ["#N/A", "Oslo"], "tag": "<r>&</r>", "remark": "x" * 40_000}
     cli("batch", write("bank.jsonl", json.dumps(asked)), "--out", tmp_path / "audit.xlsx")
-    header, row = load_workbook(tmp_path / "audit.xlsx").active.iter_rows(max_col=5)
+    header, row = load_workbook(tmp_path / "audit.xlsx").active.iter_rows(max_col=6)
 
-    assert [cell.value for cell in header] == ["question", "option A", "option B", "remark", "ruleout_answer"]
-    assert [cell.value[:7] for cell in row] == ["=Where?", "#N/A", "Oslo", "xxxxxxx", "Oslo"]
+    assert [cell.value for cell in header] == ["question", "option A", "option B", "tag", "remark", "ruleout_answer"]
+    assert [cell.value[:7] for cell in row] == ["=Where?", "#N/A", "Oslo", "<r>&</r", "xxxxxxx", "Oslo"]
     assert {cell.data_type for cell in row} == {"s"}
 
 

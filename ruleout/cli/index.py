@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 from ruleout.cli.main import complain
-from ruleout.nodes.state import counted
 from ruleout.retrieval.retriever import DocumentRetriever
+from ruleout.wording import counted
 
 
 def run(paths: list[Path]) -> int:

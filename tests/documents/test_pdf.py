@@ -126,11 +126,11 @@ def test_a_part_with_wider_spacing_keeps_its_paragraphs(read):
 
 
 def test_a_table_of_contents_is_dropped_and_a_price_list_is_not(read):
-    def listed(*numbers):
-        return pdf(column(["Read this first.", "", *(f"Item {'.' * 20} {number}" for number in numbers)]))
+    def listed(title):
+        return pdf(column([title, "", *(f"Item {'.' * 20} {number}" for number in (2, 3, 3, 9))]))
 
-    assert read("a.pdf", listed(2, 3, 3, 9)) == [("", "Read this first.")]
-    assert "Item: 9" in read("a.pdf", listed(3, 2, 9, 3))[1][1]
+    assert read("a.pdf", listed("Contents")) == [("", "Contents")]
+    assert "Item: 9" in read("a.pdf", listed("Prices"))[-1][1]
 
 
 def test_scans_locked_files_and_textless_pages_are_named(tmp_path):

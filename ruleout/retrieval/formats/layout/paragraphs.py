@@ -48,7 +48,7 @@ def _healed(band: Band) -> list[Stack]:
 
 class _Layout:
     def __init__(self, pages: list[Page]) -> None:
-        self._lines = [line for page in pages for line in _without_contents(page.lines)]
+        self._lines = list(_without_contents(pages))
         self._size = usual_size(pages)
         self.joiner = Joiner(self._lines)
         # Lines that break in the middle of a sentence show how far apart a paragraph's lines are.
@@ -166,13 +166,19 @@ class _Layout:
         return is_bold and not text.isdecimal() and could_be_heading(unnumbered)
 
 
-def _without_contents(lines: list[Line]) -> list[Line]:
-    """A table of contents is told from a price list by its rising numbers."""
-    split = {line: parts for line in lines if len(parts := DOTTED.split(line.text)) == 2 and all(parts)}
-    numbers = [int(number) for _, number in split.values() if number.isdecimal() and len(number) < 6]
-    if len(numbers) >= max(4, 0.8 * len(split)) and numbers == sorted(numbers):
-        return [line for line in lines if line not in split]
-    return [replace(line, text=": ".join(split[line])) if line in split else line for line in lines]
+def _without_contents(pages: list[Page]) -> Iterator[Line]:
+    """A table of contents is told from a price list by its heading and its rising numbers."""
+    in_contents = False
+    for page in pages:
+        split = {line: parts for line in page.lines if len(parts := DOTTED.split(line.text)) == 2 and all(parts)}
+        numbers = [int(number) for _, number in split.values() if number.isdecimal() and len(number) < 6]
+        announced = in_contents or any(line.text.lower().endswith("contents") for line in page.lines)
+        in_contents = announced and len(numbers) > 1 and numbers == sorted(numbers)
+        for line in page.lines:
+            if line not in split:
+                yield line
+            elif not in_contents:
+                yield replace(line, text=": ".join(split[line]))
 
 
 def _number_depth(heading: str) -> int:

@@ -47,6 +47,7 @@ class _TaskError(ServiceError):
 @dataclass
 class _Worker:
     address: str
+    joined: bool = False
     ready: bool = False
     refusal: str | None = None
     questions: int = 0
@@ -70,7 +71,7 @@ class Cluster:
         self._start(self._watch())
 
     def room(self) -> int:
-        """How many questions may be in flight. Workers that are still loading count, to find some waiting."""
+        """How many questions may be in flight. A worker that is still loading counts, so that it need not wait."""
         return self._concurrency * max(1, sum(worker.refusal is None for worker in self._workers.values()))
 
     async def answer(self, question: Question) -> Result:
@@ -86,7 +87,7 @@ class Cluster:
         for chore in self._chores:
             chore.cancel()
         await asyncio.gather(*self._chores, return_exceptions=True)
-        if joined := [worker.address for worker in self._workers.values() if worker.ready]:
+        if joined := [worker.address for worker in self._workers.values() if worker.joined]:
             with suppress(Exception):  # The cluster may be gone, and the results are safe either way.
                 leaving = self._client.run(remote.leave, self._recipe.run, workers=joined, on_error="ignore")
                 await asyncio.wait_for(leaving, _WAIT_TO_LEAVE)
@@ -205,7 +206,7 @@ class Cluster:
             elif refusal := await self._call(worker, remote.join, self._recipe):
                 self._refuse(worker, refusal.reason)
             else:
-                worker.ready = not worker.gone.done()
+                worker.joined = worker.ready = not worker.gone.done()
                 self._changed.set()
         except _TaskError as error:
             missing = isinstance(error.__cause__, PackageNotFoundError)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ruleout.api import asolve, create_eliminator, solve
     from ruleout.errors import InputError, RuleoutError, ServiceError
+    from ruleout.evals.calibrate import calibrate
     from ruleout.evals.evaluate import evaluate
     from ruleout.result import Result
     from ruleout.retrieval.retriever import DocumentRetriever
@@ -18,6 +19,7 @@ __all__ = [
     "RuleoutError",
     "ServiceError",
     "asolve",
+    "calibrate",
     "create_elimination_tool",
     "create_eliminator",
     "evaluate",
@@ -32,6 +34,7 @@ _HOMES = {
     "RuleoutError": "errors",
     "ServiceError": "errors",
     "asolve": "api",
+    "calibrate": "evals.calibrate",
     "create_elimination_tool": "tool",
     "create_eliminator": "api",
     "evaluate": "evals.evaluate",

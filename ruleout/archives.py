@@ -4,7 +4,7 @@ import zipfile
 from pathlib import Path
 
 from ruleout.errors import InputError
-from ruleout.files import LARGEST_FILE
+from ruleout.files import check_size
 
 LARGEST_UNPACKED = 1_000_000_000
 # Office wraps an encrypted file in the same container as its formats from before 2007.
@@ -14,8 +14,7 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 def check_unpacked_size(path: Path) -> None:
     """Also refuses what is not an archive. `zipfile` never unpacks more than the sizes that are added up here."""
     try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise InputError(f"{path} is larger than the limit of {LARGEST_FILE // 10**6} MB.")
+        check_size(path)
         with path.open("rb") as file:
             if file.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
                 raise InputError(

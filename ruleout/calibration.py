@@ -1,12 +1,20 @@
 """The numbers that turn a model's raw probabilities into decisions."""
 
-from pydantic import BaseModel, ConfigDict
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+
+from ruleout.errors import InputError, invalid
+from ruleout.files import read_text
 
 
-class Weights(BaseModel):
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Weights(_Frozen):
     """A candidate's score is a weighted sum of log-odds."""
-
-    model_config = ConfigDict(frozen=True)
 
     prior: float = 1.0
     entailed: float = 0.5
@@ -14,13 +22,21 @@ class Weights(BaseModel):
     run_off: float = 0.5
 
 
-class Calibration(BaseModel):
+class Fit(_Frozen):
+    """What `calibrate` found. It is applied after a run's last model call, so that it cannot change the run."""
+
+    temperature: float = Field(gt=0)
+    fall_below: float = Field(ge=0, le=1)
+    answer_above: float = Field(ge=0, le=1)
+    conditions: dict[str, JsonValue]
+    """The settings that it holds under."""
+
+
+class Calibration(_Frozen):
     """The defaults are a cautious guess, for models that nobody has fitted."""
 
-    model_config = ConfigDict(frozen=True)
-
     fitted: bool = False
-    """Fitted on single-answer questions with options and documents; only there is confidence called calibrated."""
+    """The model's makers fitted these, for single-answer questions with options."""
     with_evidence: Weights = Weights()
     without_evidence: Weights = Weights(entailed=0.25, contradicted=0.25)
     alone: Weights = Weights(entailed=0.25, contradicted=0.25)
@@ -33,3 +49,27 @@ class Calibration(BaseModel):
     answer_above: float = 0.7
     entailed_above: float = 0.5
     contradicted_above: float = 0.8
+    fit: Fit | None = None
+
+
+class CalibrationFile(_Frozen):
+    """What `ruleout calibrate` writes, and --calibration reads."""
+
+    version: Literal[1] = 1
+    model: str
+    prompts: str
+    """A digest of them."""
+    examples: int
+    survival: float
+    """On questions like the examples, the right answer stands at least this often."""
+    answered_wrong: float
+    """And at most this share of them are `answered` wrongly."""
+    calibration: Calibration
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate_json(read_text(path))
+        except ValidationError as error:
+            fault = str(invalid(error)).lstrip(": ")
+            raise InputError(f"{path} is not a file that ruleout calibrate wrote. {fault}") from None

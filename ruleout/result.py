@@ -14,6 +14,7 @@ Outcome = Literal["chosen", "open", "ruled_out"]
 Reason = Literal["contradicted", "unsupported", "outscored"]
 Verdict = Literal["entailed", "contradicted", "unknown"]
 
+SET_ASIDE = "Not checked. "
 _CONTENDER = 0.2  # A small model finds many a plausible wrong option entailed.
 
 
@@ -109,6 +110,11 @@ class Result(BaseModel):
             and all(premise.verdict != "contradicted" for premise in candidate.premises)
         ]
         return self.kind == "one" and bool(self.options) and len(holding) > 1
+
+    @property
+    def set_aside(self) -> bool:
+        """It is of a kind that cannot be judged, such as matching. It has no answer, yet nothing went wrong."""
+        return self.status == "error" and (self.error or "").startswith(SET_ASIDE)
 
     @property
     def failed(self) -> bool:

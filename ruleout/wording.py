@@ -45,6 +45,10 @@ def place(evidence: Evidence) -> str:
     return evidence.source if evidence.page is None else f"{evidence.source}, page {evidence.page}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
 def percent(probability: float) -> str:
     """Never rounded to certainty."""
     return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else f"{probability:.0%}"
@@ -52,7 +56,7 @@ def percent(probability: float) -> str:
 
 def _status(result: Result) -> str:
     if result.status == "error":
-        return f"Error: {result.error}"
+        return f"{'' if result.set_aside else 'Error: '}{result.error}"
     if result.status == "answered":
         return f"Answer: {_answer(result)}"
     return f"Unsure: {_DOUBTS[result.unsure_reason]}." if result.unsure_reason else "No candidate survives."

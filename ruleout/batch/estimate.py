@@ -6,9 +6,10 @@ from ruleout.models.chat.reasoner import plain_premise
 from ruleout.models.chat.sharing import requests_for
 from ruleout.models.choice import is_chat_model
 from ruleout.nodes import forms
-from ruleout.nodes.state import Tools, counted
+from ruleout.nodes.state import Tools
 from ruleout.question import Question
 from ruleout.question_files import Row
+from ruleout.wording import counted
 
 _SELF_ASK_CALLS = 4  # One to ask, and up to three to answer.
 

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from ruleout import wording
-from ruleout.batch.set_aside import was_set_aside
 from ruleout.labels import labels_for
 from ruleout.question_files.bank import OUR_PREFIX
 from ruleout.result import Candidate, Evidence, Result, Verdict
@@ -37,7 +36,7 @@ def finding(result: Result) -> Finding:
     first = quotes[0].evidence if quotes else None
     return Finding(
         answer=result.answer_text,
-        status="not_checked" if was_set_aside(result) else result.status,
+        status="not_checked" if result.set_aside else result.status,
         audit=result.audit or "",
         quote=first.quote if first else "",
         source=first.source if first else "",

@@ -10,7 +10,7 @@ from ruleout.batch.estimate import estimate
 from ruleout.batch.results_file import open_results
 from ruleout.batch.runner import run_digest, run_rows
 from ruleout.batch.set_aside import set_aside
-from ruleout.errors import ServiceError
+from ruleout.errors import RuleoutError, ServiceError
 from ruleout.nodes.state import Tools
 from ruleout.progress import notify
 from ruleout.question_files import Row, UnjudgeableError
@@ -26,7 +26,7 @@ def prepare_job(rows: Sequence[Row], tools: Tools) -> str:
 def run_job(rows: Sequence[Row], tools: Tools, out: Path, run: str | None = None) -> None:
     """`run` is from `prepare_job`, if the caller has needed it already."""
     with open_results(out, run or prepare_job(rows, tools)) as results:
-        resumed = bool(results.done)
+        resumed, documents = bool(results.done), tools.library.digest
         for row in rows:
             if isinstance(row.question, UnjudgeableError):
                 results.write(set_aside(row, tools.settings.strategy, tools.reasoner.name))
@@ -46,6 +46,11 @@ def run_job(rows: Sequence[Row], tools: Tools, out: Path, run: str | None = None
         ) as bar:
 
             def deliver(result: Result) -> None:
+                if tools.library.digest != documents:
+                    raise RuleoutError(
+                        f"The documents changed during the run, so it stopped. {out} keeps the {len(results.done)} "
+                        "results from before; choose another --out, or undo the change to resume."
+                    )
                 if result.error and (place := places.get(result.line or 0)):
                     result.error = f"{place}: {result.error.removeprefix(f'Line {result.line}: ')}"
                 results.write(result)

@@ -12,6 +12,7 @@ from ruleout.batch.recipe import Recipe
 from ruleout.errors import InputError, ServiceError
 from ruleout.graphs.eliminator import Graph, compile_graph
 from ruleout.models.budget import Budgeted
+from ruleout.models.choice import is_chat_model
 from ruleout.nodes.state import Tools
 from ruleout.question import Question
 from ruleout.question_files import Row
@@ -36,7 +37,9 @@ async def run_rows(rows: Iterable[Row], tools: Tools, deliver: Callable[[Result]
     """
     settings = tools.settings
     if settings.scheduler is None:
-        await _run(rows, tools, deliver, partial(_answer_here, compile_graph(tools)), lambda: settings.concurrency)
+        # A question mostly has one hosted call in flight, and none while it searches.
+        room = settings.concurrency * (2 if is_chat_model(tools.reasoner) else 1)
+        await _run(rows, tools, deliver, partial(_answer_here, compile_graph(tools)), lambda: room)
         return
     recipe, rows = Recipe.of(tools), iter(rows)
     if first := next(rows, None):  # A finished run needs no cluster.

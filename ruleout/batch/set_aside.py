@@ -2,9 +2,7 @@
 
 from ruleout.question import Question
 from ruleout.question_files import Row
-from ruleout.result import Result
-
-_OPENING = "Not checked. "
+from ruleout.result import SET_ASIDE, Result
 
 
 def set_aside(row: Row, strategy: str, model: str) -> Result:
@@ -16,13 +14,9 @@ def set_aside(row: Row, strategy: str, model: str) -> Result:
         strategy=strategy,
         model=model,
         status="error",
-        error=f"{_OPENING}{row.question}",
+        error=f"{SET_ASIDE}{row.question}",
         key=None if key is None else [str(part) for part in (key if isinstance(key, list) else [key])],
         audit="not_checked",
         extra={name: value for name, value in row.fields.items() if name not in Question.model_fields},
         line=row.line,
     )
-
-
-def was_set_aside(result: Result) -> bool:
-    return result.status == "error" and (result.error or "").startswith(_OPENING)

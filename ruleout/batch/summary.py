@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import get_args
 
-from ruleout.batch.set_aside import was_set_aside
 from ruleout.result import Audit, Result
 
 _MOST_ERRORS = 10
@@ -28,7 +27,7 @@ class Summary:
         summary = cls()
         for result in results:
             summary.audits.update([result.audit] if result.audit else [])
-            if was_set_aside(result):
+            if result.set_aside:
                 summary.statuses["not_checked"] += 1
                 continue
             summary.statuses[result.status] += 1

@@ -4,10 +4,10 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from ruleout.drafts import check_writable, save
 from ruleout.errors import InputError
 from ruleout.views.drawing import mermaid, png, svg
 from ruleout.views.outline import Outline, strategy_outline
-from ruleout.views.saving import check_writable, save
 
 _FORMATS: dict[str, Callable[[Outline], str | bytes]] = {".svg": svg, ".png": png, ".mmd": mermaid}
 

@@ -50,6 +50,7 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--keep-raw", action="store_true", help="also save every prompt and reply")
     evaluate.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="resumed if it exists")
     _add_scheduler(evaluate)
+    _add_layout(evaluate)
     _add_settings(evaluate, strategy_action="append")
 
     compare = commands.add_parser("compare", help="compare two saved runs, question by question")
@@ -62,6 +63,7 @@ def build_parser() -> argparse.ArgumentParser:
     calibrate.add_argument(
         "--survival", type=float, default=0.95, metavar="P", help="how often the right answer must survive"
     )
+    _add_scheduler(calibrate)
     _add_layout(calibrate)
     _add_settings(calibrate)
 

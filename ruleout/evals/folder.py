@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from ruleout.batch.conditions import MAY_CHANGE_ON_RESUMING
 from ruleout.cache import lock_path
+from ruleout.drafts import save
 from ruleout.errors import InputError
 from ruleout.settings import Strategy
 
@@ -59,11 +60,8 @@ class Folder:
 
     def write(self, name: str, text: str) -> Path:
         """Whole or not at all, whenever the run is killed."""
-        target = self.path / name
-        draft = target.with_name(f".{target.name}.new")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(text, encoding="utf-8", errors="backslashreplace")
-        return draft.replace(target)
+        save(self.path / name, text.encode(errors="backslashreplace"))
+        return self.path / name
 
     def write_lines(self, name: str, objects: Iterable[Mapping[str, Any]]) -> Path:
         return self.write(name, "".join(json.dumps(fields, ensure_ascii=False) + "\n" for fields in objects))

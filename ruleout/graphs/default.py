@@ -13,12 +13,14 @@ from ruleout.nodes.messages import on_evidence_alone
 from ruleout.nodes.order import confirm, link, rank
 from ruleout.nodes.plan import plan_with_logic
 from ruleout.nodes.prune import prune
+from ruleout.nodes.recalibrate import recalibrate
 from ruleout.nodes.state import Candidate, Move, Tools, has_sources
 from ruleout.nodes.survey import stand_alone, survey
 
 _MOST_STEPS = 24  # Inside a pipe or a batch, LangGraph allows 25.
 _STEPS_FOR_A_ROUND = 5
 _STEPS_FOR_A_REVIEW = 4
+_STEPS_TO_FINISH = 2
 
 
 def build(tools: Tools) -> Builder:
@@ -42,13 +44,16 @@ def build(tools: Tools) -> Builder:
         add_reviewed_answer(graph, tools)
     else:
         add_answer(graph, tools, answer)
-    finish = "review" if tools.review else "answer"
+    finish = settled = "review" if tools.review else "answer"
+    if tools.reasoner.calibration.fit:
+        add_nodes(graph, tools, recalibrate=recalibrate)
+        graph.add_edge(settled := "recalibrate", finish)
 
     graph.add_conditional_edges("read", by_kind, {"choose": "plan", "order": "link"})
     unless_failed(graph, "plan", "survey", finish)
     graph.add_conditional_edges("survey", check_candidates, ["check", "prune"])
     graph.add_edge("check", "prune")
-    graph.add_conditional_edges("prune", settled_or_not, {"settled": finish, "in doubt": "backtrack"})
+    graph.add_conditional_edges("prune", settled_or_not, {"settled": settled, "in doubt": "backtrack"})
     graph.add_conditional_edges(
         "backtrack",
         _last_move,
@@ -65,7 +70,7 @@ def build(tools: Tools) -> Builder:
 
 def _has_steps_for_a_round(state: Run, tools: Tools) -> bool:
     """A long run ends at the same point however it was called, unless the caller's own limit is lower."""
-    needed = _STEPS_FOR_A_ROUND + (_STEPS_FOR_A_REVIEW if tools.review else 0) + 1
+    needed = _STEPS_FOR_A_ROUND + (_STEPS_FOR_A_REVIEW if tools.review else 0) + _STEPS_TO_FINISH
     taken = _STEPS_FOR_A_ROUND * state["round"]
     return taken + needed <= _MOST_STEPS and state["remaining_steps"] > needed
 

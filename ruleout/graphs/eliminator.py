@@ -10,7 +10,7 @@ from ruleout.errors import InputError
 from ruleout.graphs import baselines, default, iep
 from ruleout.graphs.compiled import Graph as Graph
 from ruleout.graphs.wiring import Builder
-from ruleout.models.choice import Model, reasoner_for
+from ruleout.models.choice import Model, calibrated, reasoner_for
 from ruleout.nodes.examples import Examples
 from ruleout.nodes.state import Tools
 from ruleout.retrieval.library import Library
@@ -34,7 +34,10 @@ def make_tools(model: Model | None = None, retriever: RetrieverLike | None = Non
         given = type(retriever).__name__
         raise InputError(f"retriever must be a LangChain retriever, not a {given}; a vector store has as_retriever().")
     reasoner = reasoner_for(model, settings)
-    retrievers: list[RetrieverLike] = [DocumentRetriever.from_paths(settings.docs)] if settings.docs else []
+    if settings.calibration is not None:
+        reasoner = calibrated(reasoner, settings.calibration)
+    retrievers: list[RetrieverLike] = []
+    retrievers += [DocumentRetriever.from_paths(settings.docs, settings.withheld)] if settings.docs else []
     retrievers += [] if retriever is None else [retriever]
     library = Library(retrievers, reasoner.evidence_words, _web(settings))
     return Tools(reasoner, library, settings, Examples.read(settings.examples, settings.shots))
@@ -49,6 +52,8 @@ def _web(settings: Settings) -> RetrieverLike | None:
 
 
 def compile_graph(tools: Tools, checkpointer: Checkpointer = None) -> Graph:
+    if tools.settings.scheduler is not None:
+        raise InputError("scheduler is for batch, eval and calibrate; one question runs where it is asked.")
     graph = _BUILDERS[tools.settings.strategy](tools).compile(checkpointer, name="ruleout")
     graph.__class__ = Graph  # Copies, such as those of `with_config`, keep their class.
     # Without this, a sync call runs only as many branches at once as a default thread pool has threads.

@@ -1,10 +1,12 @@
 """From what the user named to a Reasoner."""
 
+from copy import copy
 from pathlib import Path
 from typing import Any
 
 from langchain_core.runnables import Runnable
 
+from ruleout.calibration import CalibrationFile
 from ruleout.errors import InputError
 from ruleout.models.budget import Budgeted
 from ruleout.models.chat.providers import PROVIDERS, provider_of
@@ -22,6 +24,18 @@ def reasoner_for(model: Model | None, settings: Settings) -> Reasoner:
     if settings.max_total_tokens is None or isinstance(reasoner, Budgeted):
         return reasoner
     return Budgeted(reasoner, settings.max_total_tokens)
+
+
+def calibrated(reasoner: Reasoner, path: Path) -> Reasoner:
+    """A copy that decides as the file says; the caller may use the original elsewhere."""
+    saved = CalibrationFile.read(path.expanduser())
+    if saved.model != reasoner.name:
+        raise InputError(f"{path} was fitted for the model {saved.model}, not {reasoner.name}; calibrate again.")
+    if saved.prompts != reasoner.prompts.digest:
+        raise InputError(f"{path} was fitted under other prompts; calibrate again.")
+    twin = copy(reasoner)
+    twin.calibration = saved.calibration
+    return twin
 
 
 def is_chat_model(reasoner: Reasoner) -> bool:

@@ -7,10 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from ruleout.cache import cache_folder
+from ruleout.cache import cache_folder, in_turn
 from ruleout.errors import ModelError
 from ruleout.progress import notify
 from ruleout.sentences import one_line
@@ -26,25 +25,18 @@ def prepared(name: str, prepare: Callable[[Path, Path], None]) -> Path:
     folder = home / name
     if folder.is_dir():
         return folder
-    lock = FileLock(home / f"{name}.lock")
     try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        notify(f"Waiting for another process that is preparing {name}.")
-        lock.acquire()
-    try:
-        if not folder.is_dir():
-            scratch = home / f"{name}.partial"
-            target = scratch / "prepared"
-            shutil.rmtree(target, ignore_errors=True)
-            target.mkdir(parents=True)
-            prepare(scratch, target)
-            target.rename(folder)
-            shutil.rmtree(scratch)
+        with in_turn(home / f"{name}.lock", f"preparing {name}"):
+            if not folder.is_dir():
+                scratch = home / f"{name}.partial"
+                target = scratch / "prepared"
+                shutil.rmtree(target, ignore_errors=True)
+                target.mkdir(parents=True)
+                prepare(scratch, target)
+                target.rename(folder)
+                shutil.rmtree(scratch)
     except OSError as error:
         raise ModelError(f"Cannot prepare {name} in {home}: {error.strerror or error}.") from error
-    finally:
-        lock.release()
     return folder
 
 

@@ -1,6 +1,7 @@
 """The last node: reports the survivor, or says why there is none to rely on."""
 
 from ruleout.nodes.backtrack import can_afford, way_back
+from ruleout.nodes.recalibrate import fit_for
 from ruleout.nodes.report import Decision, report
 from ruleout.nodes.state import Candidate, State, Tools, Update, failures, ranked
 from ruleout.nodes.verdicts import is_contradicted, is_quoted, is_supported
@@ -55,4 +56,5 @@ def _doubt(state: State, tools: Tools, chosen: list[Candidate]) -> UnsureReason 
     certainties = [candidate["probability"] for candidate in chosen]
     if state["problem"]["kind"] == "all":
         certainties += [1 - other["probability"] for other in others]
-    return "close_call" if not chosen or min(certainties) < calibration.answer_above else None
+    needed = (fit_for(state["problem"], calibration) or calibration).answer_above
+    return "close_call" if not chosen or min(certainties) < needed else None

@@ -9,10 +9,11 @@ from ruleout.models.prompts import show_options, show_passages
 from ruleout.nodes import replies
 from ruleout.nodes.order import order_candidate, sentences_of
 from ruleout.nodes.plan import given_candidates, is_open
-from ruleout.nodes.state import Candidate, State, Tools, Update, counted, failed, new_candidate
-from ruleout.nodes.survey import compare_in_rounds, find_passages
+from ruleout.nodes.state import Candidate, State, Tools, Update, failed, new_candidate
+from ruleout.nodes.survey import compare, find_passages
 from ruleout.nodes.together import together
 from ruleout.records import Problem
+from ruleout.wording import counted
 
 Vote = tuple[str, ...]
 """Labels, or for an open question the answer's text."""
@@ -99,7 +100,7 @@ async def _choose_at_once(state: State, tools: Tools) -> Update:
     if problem["kind"] == "all":
         odds = await together(reasoner.affirm(problem, option, passages) for option in problem["options"])
         return _outcome(candidates, odds, [label for label, p in zip(candidates, odds, strict=True) if p > 0.5])
-    odds = await compare_in_rounds(reasoner, problem, _options(problem), passages)
+    odds = await compare(reasoner, problem, _options(problem), passages)
     return _outcome(candidates, odds, [label_of(odds.index(max(odds)))])
 
 

@@ -11,10 +11,11 @@ from ruleout.models.reasoner import Claim
 from ruleout.nodes import forms
 from ruleout.nodes.searching import search_for_premise
 from ruleout.nodes.self_ask import ask_about
-from ruleout.nodes.state import Branch, Premise, Tools, Update, counted, failure_of, has_sources, new_premise
+from ruleout.nodes.state import Branch, Premise, Tools, Update, failure_of, has_sources, new_premise
 from ruleout.nodes.together import together
 from ruleout.nodes.verdicts import statement, verdict_of
 from ruleout.records import merged
+from ruleout.wording import counted
 
 _MOST_PREMISES = 3
 

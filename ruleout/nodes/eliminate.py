@@ -15,7 +15,7 @@ from ruleout.nodes.orderings import Orderings
 from ruleout.nodes.prune import standings
 from ruleout.nodes.replies import read_choice
 from ruleout.nodes.state import Candidate, Links, State, Tools, Update, failed
-from ruleout.nodes.survey import compare_in_rounds
+from ruleout.nodes.survey import compare
 from ruleout.nodes.verdicts import for_and_against
 from ruleout.records import Problem
 
@@ -50,7 +50,7 @@ async def conclude(state: State, tools: Tools) -> Update:
         if stated := read_choice(await tools.reasoner.write(prompt), texts):
             place = labels_for(len(texts)).index(stated)
         else:
-            odds = await compare_in_rounds(tools.reasoner, state["problem"], texts, state["passages"])
+            odds = await compare(tools.reasoner, state["problem"], texts, state["passages"])
             place = odds.index(max(odds))
     except CallError as error:
         return failed("choose among the survivors", error)

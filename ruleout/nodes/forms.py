@@ -28,6 +28,11 @@ _NONE = re.compile(rf"(?:none|neither){_OTHERS}{_NOUN}", re.I)
 _SOME = re.compile(
     r"(?:(both|only|neither) )?(\(?[a-z]\)?(?:(?:,|,? and|,? &|,? nor) \(?[a-z]\)?)+)(?: only)?" + _NOUN, re.I
 )
+_POINTS = re.compile(
+    rf"\b(?:all|both|none|neither|any|either|some|two|three){_OTHERS}\b|\b(?:option|answer|choice) \(?(?-i:[A-Z])\b"
+    r"|(?-i:\b[A-Z]\)?,? (?:and|or|nor|but not|&) \(?[A-Z]\b)",
+    re.I,
+)
 
 _EXCEPT = re.compile(r",? ?\b(except)(?: for)?(?: which(?: one)?)?\W*$", re.I)
 _EVERY = re.compile(r"\b(?:all|each|every one)(?: of)? (?=the following|these)", re.I)
@@ -76,6 +81,11 @@ def combinations(options: Sequence[str]) -> dict[str, list[str]]:
             if set(named) <= set(plain) and max(named) < label:
                 found[label] = [] if (some[1] or "").lower() == "neither" else named
     return found if plain else {}
+
+
+def points_at_options(option: str) -> bool:
+    """Whether it may speak of other options by letter or place, so that they have to stay where they are."""
+    return bool(_POINTS.search(option))
 
 
 def made_positive(question: str) -> str | None:

@@ -8,9 +8,10 @@ from ruleout.labels import answer_words, label_of, labels_for
 from ruleout.models.reasoner import Proposal
 from ruleout.nodes import forms
 from ruleout.nodes.searching import search_for_run
-from ruleout.nodes.state import Candidate, State, Tools, Update, counted, failed, new_candidate
+from ruleout.nodes.state import Candidate, State, Tools, Update, failed, new_candidate
 from ruleout.nodes.verdicts import is_contradicted
 from ruleout.records import Problem
+from ruleout.wording import counted
 
 _LEAST_SHARE = 0.01
 _CHANGES_THE_ANSWER = re.compile(

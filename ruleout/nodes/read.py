@@ -11,9 +11,10 @@ from langgraph.types import Overwrite
 
 from ruleout.errors import InputError
 from ruleout.nodes.messages import asked_in, digests, earlier_turns, inside_a_parent_graph, left_over
-from ruleout.nodes.state import Record, Tools, Update, counted
+from ruleout.nodes.state import Record, Tools, Update
 from ruleout.question import Question
 from ruleout.records import Problem
+from ruleout.wording import counted
 
 
 async def read(given: Mapping[str, Any], tools: Tools) -> Update:

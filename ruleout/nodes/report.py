@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from ruleout import result as public
 from ruleout.calibration import Calibration
+from ruleout.nodes.recalibrate import fit_for
 from ruleout.nodes.state import Candidate, Premise, State, Tools, Update, failures
 from ruleout.nodes.survey import stand_alone
 from ruleout.nodes.verdicts import for_and_against, is_quoted, is_supported, statement, verdict_of
 from ruleout.records import Quote, quoted
+from ruleout.retrieval.pages import quote_place
 
 _MOST_WARNINGS = 20
 
@@ -64,6 +66,8 @@ def _warnings(state: State, tools: Tools, messages: list[str]) -> list[str]:
     warnings = [*messages, *tools.library.warnings]
     if state["fallback"]:
         warnings.insert(0, "The model's reply named no answer, so this one is a guess.")
+    if differing := _unlike_the_fit(state, tools):
+        warnings.insert(0, f"The calibration's promise does not hold: it was fitted with {differing}.")
     more = len(warnings) - _MOST_WARNINGS
     return warnings[:_MOST_WARNINGS] + ([f"There are {more} more warnings."] if more > 0 else [])
 
@@ -82,6 +86,9 @@ def _confidence(state: State, decision: Decision) -> float | None:
 def _is_calibrated(state: State, tools: Tools) -> bool:
     """Only in the setting that the thresholds were fitted in."""
     problem, settings = state["problem"], tools.settings
+    if tools.reasoner.calibration.fit:
+        fit = fit_for(problem, tools.reasoner.calibration)
+        return settings.strategy == "ruleout" and fit is not None and not _unlike_the_fit(state, tools)
     usual_run = settings.strategy == "ruleout" and settings.effort == "thorough" and bool(tools.library.retrievers)
     usual_question = problem["kind"] == "one" and bool(problem["options"]) and not problem["examples"]
     return (
@@ -90,6 +97,12 @@ def _is_calibrated(state: State, tools: Tools) -> bool:
         and usual_question
         and not (state["negated"] or stand_alone(state))
     )
+
+
+def _unlike_the_fit(state: State, tools: Tools) -> str:
+    fit = fit_for(state["problem"], tools.reasoner.calibration)
+    fitted = fit.conditions if fit and tools.settings.strategy == "ruleout" else {}
+    return ", ".join(f"{name}={value}" for name, value in fitted.items() if tools.conditions.get(name) != value)
 
 
 def _candidate(
@@ -141,11 +154,12 @@ def _premise(premise: Premise, calibration: Calibration) -> public.Premise:
 def _evidence(quote: Quote) -> public.Evidence:
     passage = quote["passage"]
     heading = {"heading": passage["heading"]} if passage["heading"] else {}
+    page, metadata = quote_place(quote)
     return public.Evidence(
         source=passage["source"],
-        page=passage["page"],
+        page=page,
         quote=quoted(quote),
-        metadata={**passage["metadata"], **heading},
+        metadata={**metadata, **heading},
         passage=passage["text"],
     )
 

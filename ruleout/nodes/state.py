@@ -35,10 +35,17 @@ class Tools:
         fixed = Question.parse({"question": "Which?", "options": options}).options
         return replace(self, options=fixed, review=review)
 
+    @property
+    def conditions(self) -> dict[str, Any]:
+        """Besides model and prompts, what a fitted threshold depends on."""
+        method = self.settings.model_dump(include={"effort", "self_ask", "max_rounds", "max_calls", "web"})
+        return {**method, "shots": self.examples.shots, "documents": bool(self.library.retrievers)}
+
     def prepare(self) -> None:
         """The documents come first: they are the cheaper to find fault with."""
         self.library.prepare()
-        self.reasoner.prepare()
+        if self.settings.scheduler is None:  # Otherwise only the workers need the model.
+            self.reasoner.prepare()
 
 
 Node = Callable[[Any, Tools], Awaitable[Update]]
@@ -207,7 +214,3 @@ def ranked(state: State) -> list[Candidate]:
 
 def has_sources(problem: Problem, tools: Tools) -> bool:
     return tools.library.searches or bool(problem["context"])
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from ruleout.errors import CallError
 from ruleout.models.reasoner import Reasoner
+from ruleout.nodes import forms
 from ruleout.nodes.odds import log, log_odds, shares
 from ruleout.nodes.plan import is_open
 from ruleout.nodes.searching import search_for_run
-from ruleout.nodes.state import Candidate, State, Tools, Update, counted, failed
+from ruleout.nodes.state import Candidate, State, Tools, Update, failed
 from ruleout.nodes.together import together
 from ruleout.records import Passage, Problem
+from ruleout.wording import counted
 
 
 async def survey(state: State, tools: Tools) -> Update:
@@ -48,7 +50,7 @@ def stand_alone(state: State) -> bool:
 async def find_passages(state: State, tools: Tools) -> list[Passage]:
     """A few options help to find the passage; hundreds drown the question."""
     problem = state["problem"]
-    options = problem["options"] if len(problem["options"]) <= 14 else []
+    options = sorted(problem["options"], key=_alphabetically) if len(problem["options"]) <= 14 else []
     return await search_for_run(" ".join([problem["question"], *options]), state, tools)
 
 
@@ -61,12 +63,26 @@ async def _priors(
         right = [1 - probability for probability in affirmed] if state["negated"] else affirmed
         return right if stand_alone(state) else shares([log_odds(probability) for probability in right])
     # On a second look the options stand in the opposite order, which cancels a liking for one position.
-    turn = -1 if state["round"] % 2 == 0 else 1
-    compared = (await compare_in_rounds(reasoner, problem, texts[::turn], passages))[::turn]
+    compared = await compare(reasoner, problem, texts, passages, backwards=state["round"] % 2 == 0)
     return [share * candidate["proposed"] ** 2 for share, candidate in zip(compared, candidates, strict=True)]
 
 
-async def compare_in_rounds(
+async def compare(
+    reasoner: Reasoner, problem: Problem, texts: Sequence[str], passages: Sequence[Passage], backwards: bool = False
+) -> list[float]:
+    """The model sees the candidates in alphabetical order, so that the order they were given in cannot matter."""
+    places = list(range(len(texts)))
+    if not any(map(forms.points_at_options, texts)):
+        places.sort(key=lambda place: _alphabetically(texts[place]), reverse=backwards)
+    compared = await _compare_in_rounds(reasoner, problem, [texts[place] for place in places], passages)
+    return [share for _, share in sorted(zip(places, compared, strict=True))]
+
+
+def _alphabetically(text: str) -> tuple[str, str]:
+    return text.casefold(), text
+
+
+async def _compare_in_rounds(
     reasoner: Reasoner, problem: Problem, texts: Sequence[str], passages: Sequence[Passage]
 ) -> list[float]:
     """Any number of candidates at linear cost: the best quarter of each heat goes on to the next round."""
@@ -76,7 +92,9 @@ async def compare_in_rounds(
         return await reasoner.compare(problem, texts, passages)
     count = math.ceil(len(texts) / reasoner.most_compared)
     heats = [range(first, len(texts), count) for first in range(count)]
-    results = await together(compare_in_rounds(reasoner, problem, [texts[i] for i in heat], passages) for heat in heats)
+    results = await together(
+        _compare_in_rounds(reasoner, problem, [texts[i] for i in heat], passages) for heat in heats
+    )
     in_heat = {
         place: share
         for heat, result in zip(heats, results, strict=True)
@@ -85,7 +103,7 @@ async def compare_in_rounds(
     orders = [sorted(heat, key=lambda place: -in_heat[place]) for heat in heats]
     quota = max(1, reasoner.most_compared // 4)
     through = [place for order in orders for place in order[:quota]]
-    final = await compare_in_rounds(reasoner, problem, [texts[place] for place in through], passages)
+    final = await _compare_in_rounds(reasoner, problem, [texts[place] for place in through], passages)
     scores = {place: math.log(max(share, 1e-12)) for place, share in zip(through, final, strict=True)}
     for order in orders:
         # Who dropped out keeps the distance that it had to the last one through.

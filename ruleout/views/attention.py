@@ -8,7 +8,7 @@ NEED_A_PERSON = {
     "none_holds": "None holds",
     "unsure": "Unsure",
     "not_covered": "No evidence found",
-    "not_checked": "Error",
+    "not_checked": "Not checked",
 }
 FINDINGS = {**NEED_A_PERSON, "answered": "Answered", "agrees": "Key agrees"}
 """Most urgent first."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ruleout.labels import labels_for
 from ruleout.result import Candidate, Premise, Result
+from ruleout.wording import counted
 
 _MOST_FEATURED = 12
 
@@ -56,4 +57,4 @@ def texts_of(result: Result) -> dict[str, str]:
 
 
 def cost_of(result: Result) -> str:
-    return f"{result.usage.calls} model call{'' if result.usage.calls == 1 else 's'} in {result.usage.seconds:.1f} s"
+    return f"{counted(result.usage.calls, 'model call')} in {result.usage.seconds:.1f} s"

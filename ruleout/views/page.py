@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ruleout import wording
+from ruleout.files import PAGE_OPENING
 from ruleout.result import Result, Step
 from ruleout.settings import Strategy
 from ruleout.views import attention, lanes
@@ -17,7 +18,6 @@ from ruleout.views.chart import chart_of
 from ruleout.views.drawing import svg
 from ruleout.views.excerpts import address_of, excerpts
 from ruleout.views.outline import Hop, strategy_outline
-from ruleout.views.saving import OPENING
 from ruleout.views.text import shortened, showable
 
 
@@ -54,9 +54,9 @@ def _templates() -> Environment:
         auto_reload=False,
     )
     templates.filters.update(percent=wording.percent, shortened=shortened)
-    templates.globals.update(wording=wording, lanes=lanes, attention=attention, asset=asset, opening=Markup(OPENING))
+    templates.globals.update(wording=wording, lanes=lanes, attention=attention, asset=asset)
     templates.globals.update(chart_of=chart_of, excerpts=excerpts, address_of=address_of)
-    templates.globals.update(status_of=_status, grouped_steps=_grouped_steps)
+    templates.globals.update(status_of=_status, grouped_steps=_grouped_steps, opening=Markup(PAGE_OPENING))
     return templates
 
 

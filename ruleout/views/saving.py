@@ -5,11 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ruleout.drafts import check_writable as check_writable
-from ruleout.drafts import save as save
+from ruleout.drafts import check_writable
 from ruleout.errors import InputError
-
-OPENING = "<!doctype html>\n<!-- Written by ruleout -->"
+from ruleout.files import PAGE_OPENING
 
 
 def check_page_path(path: Path, in_use: Iterable[str | Path]) -> None:
@@ -19,12 +17,12 @@ def check_page_path(path: Path, in_use: Iterable[str | Path]) -> None:
         raise InputError(f"The page would overwrite {path}, which this command uses; choose another --html.")
     try:
         with path.open(encoding="utf-8", errors="replace") as file:
-            opening = file.read(len(OPENING))
+            opening = file.read(len(PAGE_OPENING))
     except FileNotFoundError:
         return
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    if opening not in ("", OPENING):
+    if opening not in ("", PAGE_OPENING):
         raise InputError(f"{path} exists and is not a page that ruleout wrote; delete it or choose another --html.")
 
 

@@ -5,7 +5,7 @@ from views.runs import AWKWARD
 
 from ruleout.views.batch_page import batch_page
 
-URGENT = ["Key disagrees", "Several hold", "None holds", "Unsure", "No evidence found", "Error"]
+URGENT = ["Key disagrees", "Several hold", "None holds", "Unsure", "No evidence found", "Not checked"]
 RUNS = [runs.plain, runs.failed, runs.not_covered, runs.close_call, runs.none_holds, runs.several_hold]
 
 

@@ -99,7 +99,7 @@ def test_show_draws_a_page_without_a_model(cli, tmp_path, monkeypatch):
 
     status, printed, _ = cli("show", file, "--html", tmp_path / "page.html")
 
-    assert (status, printed.splitlines()[0]) == (0, "2 questions: 2 answered.")
+    assert (status, printed.splitlines()[1]) == (0, "2 questions: 2 answered.")
     assert (tmp_path / "page.html").read_text().count("<svg") == 2
 
 

@@ -10,6 +10,7 @@ from ruleout.errors import InputError
 from ruleout.labels import labels_for
 from ruleout.models.embedder import embed
 from ruleout.models.local.engine import WINDOW, Decoding, Engine
+from ruleout.models.local.language import is_foreign
 from ruleout.models.local.premises import completed, faithful
 from ruleout.models.local.prompts import TEMPLATES
 from ruleout.models.local.spelling import Spelling
@@ -61,13 +62,15 @@ class LocalReasoner:
 
     def check_readable(self, problem: Problem) -> None:
         engine, spelling = _load(self._model)
-        remedy = "Name a model that can with --model."
+        remedy = "Name another model with --model."
         unreadable = spelling.unreadable(" ".join([problem["question"], *problem["options"]]))
         # A foreign name in the context does no harm, but a foreign context would be read as nothing.
         if len(foreign := spelling.unreadable(problem["context"])) > len(problem["context"]) / 5:
             unreadable += foreign
         if unreadable:
             raise InputError(f"The embedded model cannot read {''.join(unreadable[:12])!r}. {remedy}")
+        if is_foreign(problem["question"]):
+            raise InputError(f"The embedded model knows only English, and this question seems not to be. {remedy}")
         longest = sorted(problem["options"], key=len)[-self.most_compared :]
         length = len(engine.tokenizer.encode(spelling.readable(" ".join([problem["question"], *longest]))).ids)
         if length > _LONGEST_QUESTION:

@@ -39,6 +39,8 @@ class Calibration(_Frozen):
     """The model's makers fitted these, for single-answer questions with options."""
     with_evidence: Weights = Weights()
     without_evidence: Weights = Weights(entailed=0.25, contradicted=0.25)
+    of_statements: Weights = Weights()
+    """For "which is true?" with evidence. Such a question gives a comparison nothing to go on."""
     alone: Weights = Weights(entailed=0.25, contradicted=0.25)
     """For options that stand or fall each on its own."""
     link: float = 1.0
@@ -46,7 +48,11 @@ class Calibration(_Frozen):
     continuity: float = 0.0
     """The weight, in an order, of how well each sentence reads after its neighbour."""
     fall_below: float = 0.05
+    fall_below_if_backed: float = 0.05
+    """Where a quote backs the leader."""
     answer_above: float = 0.7
+    answer_unquoted_above: float = 0.7
+    """Where nothing is searched, so that an answer needs no quote."""
     entailed_above: float = 0.5
     contradicted_above: float = 0.8
     fit: Fit | None = None

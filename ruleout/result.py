@@ -15,7 +15,7 @@ Reason = Literal["contradicted", "unsupported", "outscored"]
 Verdict = Literal["entailed", "contradicted", "unknown"]
 
 SET_ASIDE = "Not checked. "
-_CONTENDER = 0.2  # A small model finds many a plausible wrong option entailed.
+CONTENDER = 0.2  # A small model finds many a plausible wrong option entailed.
 
 
 class Evidence(BaseModel):
@@ -105,7 +105,7 @@ class Result(BaseModel):
         holding = [
             candidate
             for candidate in self.candidates
-            if candidate.probability >= _CONTENDER
+            if candidate.probability >= CONTENDER
             and any(premise.verdict == "entailed" and premise.evidence for premise in candidate.premises[:1])
             and all(premise.verdict != "contradicted" for premise in candidate.premises)
         ]

@@ -21,6 +21,7 @@ from ruleout.progress import notify
 from ruleout.question import Question
 from ruleout.question_files import Layout, Row
 from ruleout.result import Result
+from ruleout.wording import counted
 
 
 def calibrate(
@@ -71,9 +72,7 @@ def _usable(rows: list[Row]) -> list[Row]:
         if isinstance(asked := row.question, Question) and asked.answer and _is_a_choice(asked):
             distinct.setdefault((asked.question, asked.context, *sorted(asked.options)), row)
     if left_out := len(rows) - len(distinct):
-        notify(
-            f"Left out {left_out} of {len(rows)} rows: repeats, or not single-answer questions with options and a key."
-        )
+        notify(f"Left out {counted(left_out, 'row')}: repeats, or not single-answer questions with options and a key.")
     return list(distinct.values())
 
 

@@ -21,6 +21,8 @@ _MOST_STEPS = 24  # Inside a pipe or a batch, LangGraph allows 25.
 _STEPS_FOR_A_ROUND = 5
 _STEPS_FOR_A_REVIEW = 4
 _STEPS_TO_FINISH = 2
+_COULD_WIN = 0.25
+"""With this share of the leader's prior, a candidate is worth a check even in a fast run."""
 
 
 def build(tools: Tools) -> Builder:
@@ -93,9 +95,7 @@ def _worth_checking(state: Run, tools: Tools) -> list[Candidate]:
         return plain
     finalists = sorted(plain, key=lambda candidate: -candidate["prior"])[: max(12, tools.reasoner.most_compared)]
     if tools.settings.effort == "fast" and not state["negated"]:
-        finalists = [
-            c for c in finalists if c["prior"] >= tools.reasoner.calibration.fall_below * finalists[0]["prior"]
-        ]
+        finalists = [c for c in finalists if c["prior"] >= _COULD_WIN * finalists[0]["prior"]]
         if len(finalists) == 1 and not has_sources(state["problem"], tools):
             return []
     return [candidate for candidate in plain if candidate in finalists]

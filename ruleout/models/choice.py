@@ -60,4 +60,4 @@ def _reasoner(model: Model, settings: Settings) -> Reasoner:
         return ChatReasoner(provider_of(model, settings), settings, prompts)
     from ruleout.models.local.reasoner import DEFAULT_MODEL, LocalReasoner
 
-    return LocalReasoner(name or DEFAULT_MODEL, prompts)
+    return LocalReasoner(name or DEFAULT_MODEL, prompts, fast=settings.effort == "fast")

@@ -5,7 +5,7 @@ from ruleout.nodes.recalibrate import fit_for
 from ruleout.nodes.report import Decision, report
 from ruleout.nodes.state import Candidate, State, Tools, Update, failures, ranked
 from ruleout.nodes.verdicts import is_contradicted, is_quoted, is_supported
-from ruleout.result import UnsureReason
+from ruleout.result import CONTENDER, UnsureReason
 
 
 async def answer(state: State, tools: Tools) -> Update:
@@ -53,8 +53,13 @@ def _doubt(state: State, tools: Tools, chosen: list[Candidate]) -> UnsureReason 
             return "no_evidence"
     if any(is_contradicted(candidate, calibration) for candidate in chosen):
         return "close_call"
+    one_of_given = state["problem"]["kind"] == "one" and state["problem"]["options"]
+    if one_of_given and any(other["probability"] >= CONTENDER and is_supported(other, calibration) for other in others):
+        return "close_call"
     certainties = [candidate["probability"] for candidate in chosen]
     if state["problem"]["kind"] == "all":
         certainties += [1 - other["probability"] for other in others]
-    needed = (fit_for(state["problem"], calibration) or calibration).answer_above
+    needed = calibration.answer_above if tools.library.searches else calibration.answer_unquoted_above
+    if fit := fit_for(state["problem"], calibration):
+        needed = fit.answer_above
     return "close_call" if not chosen or min(certainties) < needed else None

@@ -5,6 +5,7 @@ import math
 from ruleout.errors import CallError
 from ruleout.nodes.odds import log_odds
 from ruleout.nodes.plan import is_open
+from ruleout.nodes.prune import weights_for
 from ruleout.nodes.state import Candidate, Move, RunOff, State, Tools, Update, calls_left, failed, ranked
 from ruleout.nodes.survey import stand_alone
 from ruleout.nodes.together import together
@@ -27,6 +28,8 @@ def way_back(state: State, tools: Tools) -> tuple[Move, str] | None:
     can_widen = tools.library.can_widen(problem["context"])
     unsupported = can_widen and is_judged(leader) and not state["negated"] and not is_supported(leader, calibration)
     close = bool(rivals) and not rivals[0]["fallen"] and rivals[0]["probability"] >= _CLOSE * leader["probability"]
+    if tools.settings.effort == "fast" and not refuted:
+        return None
     fault = "is contradicted" if refuted else "is not supported"
     doubt = "nothing survives" if leader["fallen"] else f"{leader['label']} leads but {fault}"
 
@@ -35,13 +38,14 @@ def way_back(state: State, tools: Tools) -> tuple[Move, str] | None:
     moves: list[tuple[Move, bool, str]] = [
         ("revive", refuted and bool(narrowly_fallen(state, tools)), doubt),
         ("look again", (refuted or unsupported) and can_widen and not state["wide"], doubt),
-        (
-            "run-off",
-            close and not stand_alone(state) and not state["negated"] and not is_open(problem),
-            "the top two are close",
-        ),
+        ("run-off", close and _can_hold_a_run_off(state, tools), "the top two are close"),
     ]
     return next(((move, why) for move, helps, why in moves if helps and move not in state["moves"]), None)
+
+
+def _can_hold_a_run_off(state: State, tools: Tools) -> bool:
+    plain_rivals = not (stand_alone(state) or state["negated"] or is_open(state["problem"]))
+    return plain_rivals and weights_for(state["problem"], tools).run_off > 0
 
 
 def can_afford(state: State, move: Move) -> bool:

@@ -1,16 +1,18 @@
 """Fuses prior and verdicts into a probability per candidate, and lets the improbable fall."""
 
 from ruleout.calibration import Calibration, Weights
+from ruleout.models.premises import asks_for_a_statement
 from ruleout.nodes.odds import from_log_odds, log, log_odds, shares
 from ruleout.nodes.plan import is_open
 from ruleout.nodes.state import Candidate, Premise, State, Tools, Update, has_sources
 from ruleout.nodes.survey import stand_alone
 from ruleout.nodes.verdicts import for_and_against, is_contradicted, is_judged, is_supported
+from ruleout.records import Problem
 
 
 async def prune(state: State, tools: Tools) -> Update:
     calibration = tools.reasoner.calibration
-    weights = calibration.with_evidence if has_sources(state["problem"], tools) else calibration.without_evidence
+    weights = weights_for(state["problem"], tools)
     candidates = {label: _with_parts(candidate, state) for label, candidate in state["candidates"].items()}
     if stand_alone(state):
         probabilities = _each_alone(state, calibration.alone)
@@ -21,7 +23,9 @@ async def prune(state: State, tools: Tools) -> Update:
     all_refuted = not takes_all and all(
         is_contradicted(c, calibration) and not c["failure"] for c in candidates.values()
     )
-    threshold = calibration.fall_below if takes_all else falls_below(max(probabilities.values()), calibration)
+    leader = max(probabilities, key=lambda label: probabilities[label])
+    backed = is_supported(candidates[leader], calibration)
+    threshold = calibration.fall_below if takes_all else falls_below(probabilities[leader], calibration, backed)
     scale = _chance_that_one_is_right(state, all_refuted, calibration)
     pruned: dict[str, Candidate] = {}
     for label, candidate in candidates.items():
@@ -31,9 +35,17 @@ async def prune(state: State, tools: Tools) -> Update:
     return {"candidates": pruned, "step": standings(state["candidates"], pruned)}
 
 
-def falls_below(leading: float, calibration: Calibration) -> float:
+def weights_for(problem: Problem, tools: Tools) -> Weights:
+    calibration = tools.reasoner.calibration
+    if not has_sources(problem, tools):
+        return calibration.without_evidence
+    return calibration.of_statements if asks_for_a_statement(problem["question"]) else calibration.with_evidence
+
+
+def falls_below(leading: float, calibration: Calibration, backed: bool = False) -> float:
     """Among very many rivals even the leader may have a small share, and it must not fall for that."""
-    return calibration.fall_below * min(1, 4 * leading)
+    threshold = calibration.fall_below_if_backed if backed else calibration.fall_below
+    return threshold * min(1, 4 * leading)
 
 
 def standings(before: dict[str, Candidate], after: dict[str, Candidate]) -> Update:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ruleout import result as public
 from ruleout.calibration import Calibration
+from ruleout.nodes.audit import audit
 from ruleout.nodes.recalibrate import fit_for
 from ruleout.nodes.state import Candidate, Premise, State, Tools, Update, failures
 from ruleout.nodes.survey import stand_alone
@@ -58,7 +59,7 @@ def report(state: State, tools: Tools, decision: Decision) -> Update:
         ),
         extra=record["extra"],
     )
-    result.audit = _audit(result)
+    result.audit = audit(result, needs_quotes=tools.library.searches)
     return {"result": result.model_dump(mode="json"), "step": {"summary": summary}}
 
 
@@ -89,7 +90,7 @@ def _is_calibrated(state: State, tools: Tools) -> bool:
     if tools.reasoner.calibration.fit:
         fit = fit_for(problem, tools.reasoner.calibration)
         return settings.strategy == "ruleout" and fit is not None and not _unlike_the_fit(state, tools)
-    usual_run = settings.strategy == "ruleout" and settings.effort == "thorough" and bool(tools.library.retrievers)
+    usual_run = settings.strategy == "ruleout" and settings.effort == "thorough" and not settings.self_ask
     usual_question = problem["kind"] == "one" and bool(problem["options"]) and not problem["examples"]
     return (
         tools.reasoner.calibration.fitted
@@ -162,19 +163,3 @@ def _evidence(quote: Quote) -> public.Evidence:
         metadata={**metadata, **heading},
         passage=passage["text"],
     )
-
-
-def _audit(result: public.Result) -> public.Audit | None:
-    if result.key is None:
-        return None
-    if result.status == "error":
-        return "not_checked"
-    if result.status == "none_survives":
-        return "agrees" if result.key == [] else "none_holds"
-    if result.unsure_reason == "no_evidence":
-        return "not_covered"
-    if result.several_hold:
-        return "several_hold"
-    if result.status == "unsure":
-        return "unsure"
-    return "agrees" if result.correct else "disagrees"

@@ -9,10 +9,13 @@ from ruleout.nodes import forms
 from ruleout.nodes.odds import log, log_odds, shares
 from ruleout.nodes.plan import is_open
 from ruleout.nodes.searching import search_for_run
-from ruleout.nodes.state import Candidate, State, Tools, Update, failed
+from ruleout.nodes.state import Candidate, State, Tools, Update, failed, ranked
 from ruleout.nodes.together import together
+from ruleout.nodes.verdicts import is_contradicted
 from ruleout.records import Passage, Problem
 from ruleout.wording import counted
+
+_CLEAR = 0.88
 
 
 async def survey(state: State, tools: Tools) -> Update:
@@ -20,6 +23,9 @@ async def survey(state: State, tools: Tools) -> Update:
     try:
         # Proposals were made from passages that were found without them, and are compared on the same.
         passages = state["passages"] if is_open(state["problem"]) else await find_passages(state, tools)
+        if _lacks_only_a_quote(state, tools):
+            summary = f"read {counted(len(passages), 'passage')}, in search of a quote"
+            return {"passages": passages, "step": {"summary": summary}}
         priors = await _priors(state, tools.reasoner, candidates, passages)
     except CallError as error:
         even = 0.5 if stand_alone(state) else 1 / len(candidates)
@@ -40,6 +46,14 @@ async def survey(state: State, tools: Tools) -> Update:
         "failure": state["failure"] if is_open(state["problem"]) else None,
         "step": {"summary": summary, "probabilities": by_label},
     }
+
+
+def _lacks_only_a_quote(state: State, tools: Tools) -> bool:
+    """A second comparison hardly ever unseats so clear a leader."""
+    if state["round"] == 1 or state["moves"][-1] != "look again" or state["failure"]:
+        return False
+    leader = ranked(state)[0]
+    return leader["probability"] >= _CLEAR and not is_contradicted(leader, tools.reasoner.calibration)
 
 
 def stand_alone(state: State) -> bool:
@@ -74,7 +88,7 @@ async def compare(
     places = list(range(len(texts)))
     if not any(map(forms.points_at_options, texts)):
         places.sort(key=lambda place: _alphabetically(texts[place]), reverse=backwards)
-    compared = await _compare_in_rounds(reasoner, problem, [texts[place] for place in places], passages)
+    compared = await _in_heats(reasoner, problem, [texts[place] for place in places], passages)
     return [share for _, share in sorted(zip(places, compared, strict=True))]
 
 
@@ -82,7 +96,7 @@ def _alphabetically(text: str) -> tuple[str, str]:
     return text.casefold(), text
 
 
-async def _compare_in_rounds(
+async def _in_heats(
     reasoner: Reasoner, problem: Problem, texts: Sequence[str], passages: Sequence[Passage]
 ) -> list[float]:
     """Any number of candidates at linear cost: the best quarter of each heat goes on to the next round."""
@@ -92,9 +106,7 @@ async def _compare_in_rounds(
         return await reasoner.compare(problem, texts, passages)
     count = math.ceil(len(texts) / reasoner.most_compared)
     heats = [range(first, len(texts), count) for first in range(count)]
-    results = await together(
-        _compare_in_rounds(reasoner, problem, [texts[i] for i in heat], passages) for heat in heats
-    )
+    results = await together(_in_heats(reasoner, problem, [texts[i] for i in heat], passages) for heat in heats)
     in_heat = {
         place: share
         for heat, result in zip(heats, results, strict=True)
@@ -103,7 +115,7 @@ async def _compare_in_rounds(
     orders = [sorted(heat, key=lambda place: -in_heat[place]) for heat in heats]
     quota = max(1, reasoner.most_compared // 4)
     through = [place for order in orders for place in order[:quota]]
-    final = await _compare_in_rounds(reasoner, problem, [texts[place] for place in through], passages)
+    final = await _in_heats(reasoner, problem, [texts[place] for place in through], passages)
     scores = {place: math.log(max(share, 1e-12)) for place, share in zip(through, final, strict=True)}
     for order in orders:
         # Who dropped out keeps the distance that it had to the last one through.

@@ -4,13 +4,20 @@ import asyncio
 import subprocess
 import sys
 
+import ctranslate2
 import pytest
 
 from ruleout import InputError, asolve, solve
 from ruleout.errors import CallError
 from ruleout.models.local import reasoner
+from ruleout.models.local.device import load_translator
 from ruleout.models.local.engine import WINDOW, Decoding
-from ruleout.models.local.premises import completed, faithful
+from ruleout.models.local.focus import nearest_sentences
+from ruleout.models.local.language import is_foreign
+from ruleout.models.local.store import converted_model
+from ruleout.models.premises import completed, faithful
+from ruleout.models.reasoner import Claim
+from ruleout.records import quoted
 
 LAPTOP = "What should I do if my laptop is stolen?"
 STEPS = ["Buy a new one and claim the cost", "Call the security desk within an hour", "Use my own computer"]
@@ -117,11 +124,49 @@ def test_symbols_are_spelt_out_so_that_they_differ(loaded):
 
 @pytest.mark.parametrize(
     ("question", "cause"),
-    [("倉庫はどこですか", "cannot read"), ("Где склад?", "cannot read"), ("Why? " * 900, "window")],
+    [
+        ("倉庫はどこですか", "cannot read"),
+        ("Где склад?", "cannot read"),
+        ("Why? " * 900, "window"),
+        ("¿En qué ciudad está el almacén?", "English"),
+        ("Onde fica o armazém da empresa?", "English"),
+        ("Wo befindet sich das Lager?", "English"),
+    ],
 )
 def test_a_question_that_it_would_misread_is_refused(small_model, question, cause):
     with pytest.raises(InputError, match=f"{cause}.*--model"):
         solve(question, ["Oslo", "Lima"], model=small_model)
+
+
+@pytest.mark.parametrize(
+    "question", ["Is Rio de Janeiro in Brazil?", "Leonardo da Vinci painted", "Spanish for dog?", "2 + 2 = ?", "Fungi"]
+)
+def test_foreign_names_and_short_questions_are_not_taken_for_another_language(question):
+    assert not is_foreign(question)
+
+
+@pytest.mark.skipif(ctranslate2.get_cuda_device_count() > 0, reason="needs a machine without a GPU")
+def test_a_gpu_that_does_not_work_leaves_the_model_on_the_cpu(small_model, monkeypatch, capsys):
+    monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
+
+    assert load_translator(converted_model(small_model.removeprefix("local:"))).device == "cpu"
+    assert "The GPU cannot be used" in capsys.readouterr().err
+
+
+def test_a_premise_is_judged_on_the_sentence_that_shares_its_rare_words():
+    text = "Staff often talk about their pay. Wages were discussed at length. Ann sends a tenth of it to her aunt."
+    passages = [{"source": "a.txt", "page": None, "heading": "", "text": text, "metadata": {}}]
+    nearest, in_order = nearest_sentences(Claim({}, "her aunt", "Ann gives some of her pay to her aunt."), passages)
+
+    assert quoted(nearest[0]).startswith("Ann sends")
+    assert " ".join(map(quoted, in_order)) == text
+
+
+def test_fast_effort_writes_nothing(small_model, handbook):
+    result = solve(LAPTOP, STEPS, docs=handbook, model=small_model, effort="fast")
+
+    assert (result.status, result.answer) == ("answered", ["B"])
+    assert result.usage.output_tokens == result.usage.calls
 
 
 def test_once_cached_it_needs_no_network_and_no_torch(small_model, handbook, loaded):
@@ -144,6 +189,8 @@ print([name for name in ("torch", "huggingface_hub") if name in sys.modules])
         ("The depot is in ...", "The depot is in Oslo"),
         ("___ has a depot.", "Oslo has a depot."),
         ("It snows. Which of the following is true?", "Oslo"),
+        ("If all that is so, which one of the following can be properly inferred from the text?", "Oslo"),
+        ("What is true of the depot?", None),
         ("Where is the depot", None),
         ("Name the city.", None),
     ],

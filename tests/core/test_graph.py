@@ -1,11 +1,14 @@
 """Each path of the default graph, forced with a scripted model."""
 
+from itertools import permutations
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scripted import CONTRADICTED, ENTAILED, UNKNOWN, Scripted, Shelf
 
 from ruleout import asolve, create_eliminator, solve
+from ruleout.calibration import Calibration, Weights
 from ruleout.errors import CallError
 
 QUESTION = "Where is the depot?"
@@ -222,5 +225,69 @@ async def test_self_ask_never_passes_off_the_models_answer_as_a_quote():
 async def test_two_options_hold_only_if_both_are_contenders(lead, audit):
     model = Scripted({"Oslo": lead}, {"Oslo": ENTAILED, "Lima": ENTAILED})
     result = await asolve(QUESTION, CITIES, model=model, retriever=Shelf(), answer="A")
+
+    assert result.audit == audit
+
+
+@pytest.mark.parametrize("strategy", ["ruleout", "rag"])
+async def test_the_order_of_the_options_does_not_matter(strategy):
+    model = Scripted(lambda texts, _: {texts[0]: 99})
+    results = [await asolve(QUESTION, order, model=model, strategy=strategy) for order in permutations(CITIES)]
+
+    assert len({result.answer_text for result in results}) == 1
+
+
+async def test_options_that_point_at_others_keep_their_places():
+    options, model = ["Oslo", "Lima", "Either of the above, by season"], Scripted({"Oslo": 99})
+    await asolve(QUESTION, options, model=model)
+
+    assert model.called("compare")[0][1] == options
+
+
+async def test_a_clear_leader_without_a_quote_is_searched_for_but_not_compared_again():
+    model = Scripted({"Oslo": 99}, lambda premise, found: ENTAILED if sees_hidden(found) else UNKNOWN)
+    result = await asolve(QUESTION, CITIES, model=model, retriever=DEEP_SHELF)
+
+    assert (moves(result), result.status, len(model.called("compare"))) == (["look again"], "answered", 1)
+
+
+async def test_fast_effort_goes_back_only_for_a_refuted_leader():
+    silent = await asolve(QUESTION, CITIES, model=Scripted({"Oslo": 2}), retriever=DEEP_SHELF, effort="fast")
+    model = Scripted({"Oslo": 30}, {"Oslo": CONTRADICTED, "Lima": ENTAILED})
+    refuted = await asolve(QUESTION, CITIES, model=model, retriever=DEEP_SHELF, effort="fast")
+
+    assert (moves(silent), silent.unsure_reason) == ([], "no_evidence")
+    assert (refuted.status, refuted.answer) == ("answered", ["B"])
+
+
+async def test_statements_are_decided_by_their_own_weights():
+    model = Scripted({"Oslo": 30}, {"Lima": (0.6, 0.1)})
+    model.calibration = Calibration(of_statements=Weights(prior=0.1, run_off=0))
+    answers = [(await asolve(q, CITIES, model=model, context="Text.")).answer for q in (QUESTION, "Which is true?")]
+
+    assert answers == [["A"], ["B"]]
+
+
+@pytest.mark.parametrize(("verdicts", "outcome"), [({"Oslo": ENTAILED, "Lima": ENTAILED}, "ruled_out"), ({}, "open")])
+async def test_a_rival_falls_sooner_when_a_quote_backs_the_leader(verdicts, outcome):
+    model = Scripted({"Oslo": 8}, verdicts)
+    model.calibration = Calibration(fall_below_if_backed=0.2)
+    result = await asolve(QUESTION, CITIES[:2], model=model, retriever=Shelf(), max_rounds=0)
+
+    assert result.candidates[1].outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "keywords", "audit"),
+    [
+        ({"Oslo": ENTAILED, "Lima": ENTAILED}, {}, "disagrees"),  # Unsure between two, and neither is the key.
+        ({}, {}, "not_covered"),
+        (dict.fromkeys(CITIES, CONTRADICTED), {}, "none_holds"),
+        ({}, {"strategy": "rag"}, "unsure"),
+    ],
+)
+async def test_with_documents_a_key_is_disputed_only_with_a_quote(verdicts, keywords, audit):
+    model = Scripted({"Oslo": 50, "Lima": 50}, verdicts)
+    result = await asolve(QUESTION, CITIES, model=model, retriever=Shelf(), answer="C", **keywords)
 
     assert result.audit == audit

@@ -11,7 +11,7 @@ from ruleout.models.chat.odds import label_odds, stated_odds
 from ruleout.models.chat.prompts import ChatPrompts, listed, numbered
 from ruleout.models.chat.providers import Provider
 from ruleout.models.chat.sharing import Sharing
-from ruleout.models.local.premises import completed, faithful
+from ruleout.models.premises import completed, faithful
 from ruleout.models.prompts import Prompts, show_options
 from ruleout.models.reasoner import Claim, Proposal
 from ruleout.records import Judgement, Passage, Problem

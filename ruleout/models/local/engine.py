@@ -2,7 +2,6 @@
 
 import asyncio
 import atexit
-import os
 import threading
 import time
 from concurrent.futures import Future
@@ -10,16 +9,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import ctranslate2
 import numpy as np
 from tokenizers import Tokenizer
 
-from ruleout.errors import CallError, ModelError
+from ruleout.errors import CallError
+from ruleout.models.local.device import first_logits, load_translator
 from ruleout.models.meter import count_call, count_tokens
 
 WINDOW = 1536
 """Tokens in a prompt. Attention over more would take the process past 2 GB."""
 _BATCH_TOKENS = 1280  # Each holds 0.2 MB of attention state in flan-t5-large.
+_GPU_ROOM = 4
 _LONGEST_RATED = 48  # Only the start of a reply depends much on what came before it.
 _GATHER_SECONDS = 0.004
 
@@ -44,14 +44,11 @@ class _Request:
 
 class Engine:
     def __init__(self, folder: Path) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        threads = 0 if os.environ.get("OMP_NUM_THREADS") else min(cores, 8)  # 0 leaves it to that variable.
-        try:
-            self._translator = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=threads)
-        except RuntimeError as error:
-            raise ModelError(f"Cannot load the model in {folder} ({error}); delete that folder to redo it.") from error
+        self._translator = load_translator(folder)
+        self._room = _GPU_ROOM if self._translator.device == "cuda" else 1
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.batches = 0
+        self.busy_seconds = 0.0
         self._waiting: list[_Request] = []
         self._arrival = threading.Condition()
         self._running = threading.Lock()
@@ -100,8 +97,10 @@ class Engine:
         while True:
             batch = [request for request in self._next_batch() if request.reply.set_running_or_notify_cancel()]
             with self._running:
+                started = time.perf_counter()
                 try:
                     replies = self._run(batch) if batch else []
+                    self.busy_seconds += time.perf_counter() - started
                 except Exception as error:  # This thread must outlive any one batch, or its callers wait forever.
                     for request in batch:
                         request.reply.set_exception(CallError(f"the embedded model failed: {error}"))
@@ -126,7 +125,7 @@ class Engine:
             batch, longest = [oldest], len(oldest.tokens)
             for request in alike[1:]:
                 longest = max(longest, len(request.tokens) + 2 * len(request.target))
-                if longest * (len(batch) + 1) * oldest.decoding.beams > _BATCH_TOKENS:
+                if longest * (len(batch) + 1) * oldest.decoding.beams > _BATCH_TOKENS * self._room:
                     break
                 batch.append(request)
             taken = set(map(id, batch))
@@ -157,4 +156,4 @@ class Engine:
         )
         if not scoring:
             return outputs
-        return [np.array(out.logits[0][0])[request.label_ids] for out, request in zip(outputs, batch, strict=True)]
+        return [first_logits(out)[request.label_ids] for out, request in zip(outputs, batch, strict=True)]

@@ -8,17 +8,17 @@ from functools import cache
 from ruleout.calibration import Calibration, Weights
 from ruleout.errors import InputError
 from ruleout.labels import labels_for
-from ruleout.models.embedder import embed
 from ruleout.models.local.engine import WINDOW, Decoding, Engine
+from ruleout.models.local.focus import nearest_sentences
 from ruleout.models.local.language import is_foreign
-from ruleout.models.local.premises import completed, faithful
 from ruleout.models.local.prompts import TEMPLATES
 from ruleout.models.local.spelling import Spelling
 from ruleout.models.local.store import converted_model
 from ruleout.models.meter import transcribe
+from ruleout.models.premises import completed, faithful
 from ruleout.models.prompts import Prompts, show_options, show_passages
 from ruleout.models.reasoner import Claim, Proposal
-from ruleout.records import Judgement, Passage, Problem, Quote, quoted, sentence_quotes
+from ruleout.records import Judgement, Passage, Problem, quoted
 from ruleout.sentences import count_words, one_line, sentences
 
 DEFAULT_MODEL = "google/flan-t5-large"
@@ -26,15 +26,19 @@ DEFAULT_MODEL = "google/flan-t5-large"
 # docs/accuracy.md says what these were fitted on.
 _FITTED = Calibration(
     fitted=True,
-    with_evidence=Weights(prior=0.6, entailed=0.25, contradicted=0.22, run_off=0.5),
-    without_evidence=Weights(prior=0.5, entailed=0.1, contradicted=0.1, run_off=0.5),
+    with_evidence=Weights(prior=0.6, entailed=0.4, contradicted=0.17, run_off=0.4),
+    without_evidence=Weights(prior=0.6, entailed=0.1, contradicted=0.1, run_off=0.5),
+    of_statements=Weights(prior=0.2, entailed=0.5, contradicted=0.32, run_off=0),
     link=0.42,
     continuity=0.22,
-    fall_below=0.06,
-    contradicted_above=0.9,
+    fall_below=0.08,
+    fall_below_if_backed=0.18,
+    answer_above=0.66,
+    answer_unquoted_above=0.8,
+    entailed_above=0.7,
+    contradicted_above=0.94,
 )
 _LONGEST_QUESTION = WINDOW // 2  # The rest is kept for evidence.
-_SENTENCES_JUDGED = 3
 _SHORT_CONTEXT = 120
 _loading = threading.Lock()
 
@@ -50,8 +54,10 @@ class LocalReasoner:
     evidence_words = 300
     most_compared = 8
 
-    def __init__(self, model: str = DEFAULT_MODEL, prompts: Mapping[str, str] | None = None) -> None:
-        self._model = model
+    def __init__(
+        self, model: str = DEFAULT_MODEL, prompts: Mapping[str, str] | None = None, fast: bool = False
+    ) -> None:
+        self._model, self._fast = model, fast
         self.name = f"local:{model}"
         self.prompts = Prompts(TEMPLATES, prompts)
         self.calibration = _FITTED.model_copy(update={"fitted": model == DEFAULT_MODEL and not prompts})
@@ -111,10 +117,13 @@ class LocalReasoner:
         if statement := completed(question, candidate):
             return [statement]
         asked = one_line(question if count_words(question) <= 60 else sentences(question)[-1])
-        prompt = self.prompts.fill("restate", question=asked, candidate=candidate)
-        ((statement, _),) = await self._generate(prompt, Decoding(length=96))
-        if faithful(statement, question, "" if candidate.casefold() == "yes" else candidate):
-            return [statement]
+        says_yes = candidate.casefold() == "yes"
+        # Question and answer side by side are judged nearly as well as one sentence, which is slow to write.
+        if says_yes or not self._fast:
+            prompt = self.prompts.fill("restate", question=asked, candidate=candidate)
+            ((statement, _),) = await self._generate(prompt, Decoding(length=96))
+            if faithful(statement, question, "" if says_yes else candidate):
+                return [statement]
         return [f"{asked} {one_line(candidate)}"]
 
     async def ask_sub_questions(self, premise: str) -> list[str]:
@@ -127,7 +136,7 @@ class LocalReasoner:
             prompt = self.prompts.fill("judge_unaided", notes=claim.notes, premise=premise)
             true, false = await self._score(prompt, ["yes", "no"])
             return Judgement(entailed=true, contradicted=false, quotes=[])
-        nearest, in_order = await asyncio.to_thread(_nearest_sentences, premise, passages)
+        nearest, in_order = await asyncio.to_thread(nearest_sentences, claim, passages)
         if claim.earlier and claim.earlier["quotes"] == nearest:
             return claim.earlier
         excerpts: list[Passage] = [{**quote["passage"], "text": quoted(quote)} for quote in in_order]
@@ -163,11 +172,3 @@ def _is_one_argument(passages: Sequence[Passage]) -> bool:
     """A short context is a puzzle or a case, in which any sentence may matter."""
     only_context = all(passage["source"] == "context" for passage in passages)
     return only_context and sum(count_words(passage["text"]) for passage in passages) <= _SHORT_CONTEXT
-
-
-def _nearest_sentences(premise: str, passages: Sequence[Passage]) -> tuple[list[Quote], list[Quote]]:
-    """The sentences to judge by: nearest first, and again in reading order."""
-    quotes = sentence_quotes(passages)
-    target = embed(premise)
-    nearest = sorted(quotes, key=lambda quote: -float(embed(quoted(quote)) @ target))[:_SENTENCES_JUDGED]
-    return nearest, [quote for quote in quotes if quote in nearest]

@@ -1,0 +1,43 @@
+"""What a result says of the user's key."""
+
+from ruleout.result import Audit, Candidate, Result, Verdict
+
+
+def audit(result: Result, needs_quotes: bool) -> Audit | None:
+    """With documents, nothing is said against a key without a quote."""
+    if result.key is None:
+        return None
+    if result.status == "error":
+        return "not_checked"
+    if result.status == "none_survives":
+        if result.key == []:
+            return "agrees"
+        refuted = any(_is_quoted(candidate, "contradicted") for candidate in result.candidates)
+        return "none_holds" if refuted or not needs_quotes else "not_covered"
+    if _key_fell_to_a_quote(result):
+        return "disagrees"
+    if result.unsure_reason == "no_evidence":
+        return "not_covered"
+    if result.several_hold:
+        return "several_hold"
+    if result.status == "unsure":
+        return "unsure"
+    if result.correct:
+        return "agrees"
+    quoted = any(_is_quoted(candidate, "entailed") for candidate in result.candidates)
+    return "disagrees" if quoted or not needs_quotes else "unsure"
+
+
+def _key_fell_to_a_quote(result: Result) -> bool:
+    """A run may be unsure which rival is right, and yet have shown that the key is not."""
+    if result.kind != "one" or not result.options or result.failed:
+        return False
+    (key,) = (candidate for candidate in result.candidates if [candidate.label] == result.key)
+    standing = (candidate for candidate in result.candidates if candidate.outcome != "ruled_out")
+    return key.outcome == "ruled_out" and any(_is_quoted(rival, "entailed") for rival in standing)
+
+
+def _is_quoted(candidate: Candidate, verdict: Verdict) -> bool:
+    """An entailed premise counts only if it is the main one."""
+    premises = candidate.premises[:1] if verdict == "entailed" else candidate.premises
+    return any(premise.verdict == verdict and premise.evidence for premise in premises)

@@ -20,19 +20,24 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 MOST_CELLS = 20_000_000
 _SEPARATORS = ",;\t|"
 _SAMPLED_ROWS = 200
+_MERGED = re.compile(rb"mergeCell ref=[\"']([A-Z]+\d+:[A-Z]+\d+)[\"']")
 
 
 class Sheet(NamedTuple):
     name: str
     """Empty for CSV and TSV."""
     rows: list[list[str]]
-    """`rows[0]` is row 1. Cells are stripped and a row ends at its last filled cell, so an empty row is `[]`."""
+    """`rows[0]` is row 1. Cells are stripped and a row ends at its last filled cell, so an empty row is `[]`.
+
+    A cell that is merged downwards is repeated in each row that has anything else."""
     hidden: bool = False
     separator: str | None = None
     pictured: frozenset[int] = frozenset()
     """The numbers of the rows in which a picture begins."""
     narrowest: int = 0
     """In CSV and TSV, the fewest cells that a row has, empty ones included."""
+    spans: frozenset[tuple[int, int, int]] = frozenset()
+    """Cells that are merged sideways: the row's number, and the slice of it that they cover."""
 
 
 def read_sheets(path: Path, separator: str | None = None) -> list[Sheet]:
@@ -101,7 +106,8 @@ def _workbook(path: Path) -> list[Sheet]:
             ]
             while rows and not rows[-1]:
                 rows.pop()
-            sheets.append(Sheet(sheet.title, rows, sheet.sheet_state != "visible", pictured=_pictured(sheet)))
+            spans, hidden = frozenset(_unmerge(rows, _merged(sheet))), sheet.sheet_state != "visible"
+            sheets.append(Sheet(sheet.title, rows, hidden, pictured=_pictured(sheet), spans=spans))
     return sheets
 
 
@@ -145,6 +151,31 @@ class _Computed:
     def close(self) -> None:
         if self._book:
             self._book.close()
+
+
+def _merged(sheet: Any) -> list[Any]:
+    """openpyxl's streaming reader does not give these, and parsing the sheet again would double the time."""
+    from openpyxl.worksheet.cell_range import CellRange
+
+    found: set[bytes] = set()
+    text = b""
+    with sheet.parent._archive.open(sheet._worksheet_path) as file:
+        while chunk := file.read(2**20):
+            text = text[-200:] + chunk
+            found.update(_MERGED.findall(text))
+    return [CellRange(cells.decode()) for cells in sorted(found)]
+
+
+def _unmerge(rows: list[list[str]], merged: list[Any]) -> Iterator[tuple[int, int, int]]:
+    """Repeats cells downwards, and yields those that also run sideways."""
+    for cells in merged:
+        column, covered = cells.min_col - 1, rows[cells.min_row - 1 : cells.max_row]
+        text = "".join(covered[0][column : column + 1]) if covered else ""
+        for number, row in enumerate(covered if text else [], cells.min_row):
+            if row:
+                row += [""] * (column + 1 - len(row))
+                row[column] = text
+                yield from [(number, column, cells.max_col)] if cells.max_col > cells.min_col else []
 
 
 def _pictured(sheet: Any) -> frozenset[int]:

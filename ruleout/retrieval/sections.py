@@ -14,6 +14,8 @@ _MARKDOWN = MarkdownIt("commonmark").disable("inline")
 _FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:).*?\n(?:---|\.\.\.)\n", re.S)
 _COMMENT = re.compile(r"(?<!`)<!--.*?-->", re.S)
 _GAP = "\0"
+_CAPTION = re.compile(r"(?:table|figure|fig\.?) \d", re.I)
+_VERB = re.compile(r"\b(?:is|are|was|were|has|must|may)\b")
 
 
 def markdown_sections(text: str) -> Iterator[tuple[str, str]]:
@@ -64,10 +66,20 @@ def plain_headings(paragraphs: Sequence[str]) -> Iterator[int]:
 def could_be_heading(block: str, first: bool = False) -> bool:
     """A heading cannot be quoted, so whatever might be a fact is not taken for one."""
     line = block.strip()
-    ends_a_sentence = line.rstrip("\"'”’)").endswith((".", "!", ":", ";", ","))
-    if "\n" in line or count_words(line) > _LONGEST_HEADING or ends_a_sentence:
-        return False
-    if not first and re.search(r"[:=]|\s\W?\d", line):
+    if not _is_a_phrase(line) or (not first and re.search(r"[:=]|\s\W?\d", line)):
         return False
     capitalised = not re.search(r"(?:^|\s)(?!with|from|into|over|that)[a-z]{4}", line)
-    return (capitalised or count_words(line) <= 4) and not re.search(r"\b(?:is|are|was|were|has|must|may)\b", line)
+    return (capitalised or count_words(line) <= 4) and not _VERB.search(line)
+
+
+def could_be_bold_heading(line: str) -> bool:
+    """Less is asked of a line in bold, such as "Section 2: Contractors" or "Who may apply?"."""
+    if line.endswith(":"):
+        return could_be_heading(line[:-1])
+    states = re.search(r"[:=]\s*\W?\d", line) or (_VERB.search(line) and not line.endswith("?"))
+    return _is_a_phrase(line) and not states and not _CAPTION.match(line) and any(map(str.isalpha, line))
+
+
+def _is_a_phrase(line: str) -> bool:
+    ends_a_sentence = line.rstrip("\"'”’)").endswith((".", "!", ":", ";", ","))
+    return "\n" not in line and count_words(line) <= _LONGEST_HEADING and not ends_a_sentence

@@ -6,6 +6,7 @@ import docx
 import openpyxl
 import pptx
 import pytest
+from documents.pdfs import Text, pdf
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from scripted import Scripted
@@ -50,6 +51,40 @@ def test_a_docx_passage_keeps_its_title_headings_and_introduction(read):
         ("Leave > Employees > New parents > They also get", "They also get:\n\na hamper\n\n20 weeks"),
         *(("Leave > Contractors", text) for text in ["10 days", *ROWS]),
     ]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Contractors and agency workers on site", "Section 2: Contractors", "Who may sign?", "Contractors:"]
+)
+def test_a_rule_stands_under_the_last_line_in_bold(read, heading):
+    lines = ["Employees", "They get 25 days.", heading, "They get 10 days.", "Table 1: Rates", "None carry over."]
+    document = docx.Document()
+    document.add_heading("Leave", 0)
+    for number, line in enumerate(lines):
+        document.add_paragraph().add_run(line).bold = number % 2 == 0
+    page = "<h1>Leave</h1>" + "".join(f"<p>{line}" if n % 2 else f"<p><b>{line}</b>" for n, line in enumerate(lines))
+    placed = [Text(line, 160 + 30 * number, bold=number % 2 == 0) for number, line in enumerate(lines)]
+    # A label that ends in a colon is a part of the section above it.
+    trail = "Leave > Employees > Contractors" if heading.endswith(":") else f"Leave > {heading}"
+
+    for name, content in {
+        "a.docx": document,
+        "a.html": page,
+        "a.pdf": pdf([Text("Leave", 120, size=18), *placed]),
+    }.items():
+        assert read(name, content)[-1] == (trail, "None carry over.")
+
+
+@pytest.mark.parametrize(("between", "trail"), [("They get leave.", "Leave > Contractors"), (None, "Leave")])
+def test_numbered_lines_in_bold_are_headings_if_each_has_text_under_it(read, between, trail):
+    document = docx.Document()
+    document.add_heading("Leave", 0)
+    document.add_paragraph(style="List Number").add_run("Employees").bold = True
+    document.add_paragraph(between)
+    document.add_paragraph(style="List Number").add_run("Contractors").bold = True
+    document.add_paragraph("Ask first.")
+
+    assert read("a.docx", document)[-1] == (trail, "Ask first.")
 
 
 def test_a_docx_is_read_as_if_its_changes_were_accepted(read):
@@ -176,6 +211,30 @@ def test_every_visible_sheet_is_read_as_displayed(tmp_path):
         ("Travel", "Meal: Dinner; Share: 1/2"),
     ]
     assert found.left_out == "hidden sheets are not read (Old)"
+
+
+@pytest.mark.parametrize(
+    ("rows", "merged", "last"),
+    [
+        ("Who,Leave,Days|Interns,Annual,10|,Sick,5", "A2:A3", ("", "Who: Interns; Leave: Sick; Days: 5")),
+        ("Leave,Staff,Interns|Sick,5", "B2:C2", ("", "Leave: Sick; Staff: 5; Interns: 5")),
+        ("Leave,Interns|,Days,Pay|Sick,5,no", "A1:A2 B1:C1", ("", "Leave: Sick; Interns Days: 5; Interns Pay: no")),
+        ("Owner,Ann|City,Hotel,Meals|Oslo,180,40", "B1:C1", ("Owner: Ann", "City: Oslo; Hotel: 180; Meals: 40")),
+        ("Leave,Days|Staff|Sick,9|Interns|Sick,5", "", ("Interns", "Leave: Sick; Days: 5")),
+        ("City,Limit|Oslo,9|Bern|Lima,5", "", ("", "City: Lima; Limit: 5")),
+        ("Staff|Item,Rule|Van,yes|Interns|Item,Rule|Van,no", "", ("Interns", "Item: Van; Rule: no")),
+        ("Staff||Leave,Days|Sick,9||Interns||Trip,Days|Away,5", "", ("Interns", "Trip: Away; Days: 5")),
+    ],
+)
+def test_a_sheets_row_keeps_the_group_that_it_stands_in(read, rows, merged, last):
+    book = openpyxl.Workbook()
+    for row in rows.split("|"):
+        book.active.append([cell or None for cell in row.split(",")])
+    for cells in merged.split():
+        book.active.merge_cells(cells)
+    heading, text = read("a.xlsx", book)[-1]
+
+    assert (heading.removeprefix("Sheet").removeprefix(" > "), text) == last
 
 
 def test_what_ruleout_wrote_earlier_is_not_evidence(tmp_path):

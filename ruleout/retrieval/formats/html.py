@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ruleout.errors import InputError
 from ruleout.files import PAGE_OPENING, read_text
-from ruleout.retrieval.formats.blocks import TITLE, Block, passages_of, tidy
+from ruleout.retrieval.formats.blocks import TITLE, Block, level_of_size, passages_of, tidy
 from ruleout.retrieval.formats.rows import Row, row_blocks
 from ruleout.retrieval.reading import Reading
+from ruleout.sentences import one_line
 
 _UNSEEN_TAGS = {"script", "style", "template", "noscript", "svg", "iframe", "select", "nav", "del", "s", "strike"}
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
@@ -21,6 +23,7 @@ _BREAKING = {
     *("fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "ol", "p"),
     *("pre", "section", "summary", "table", "td", "th", "tr", "ul"),
 }
+_BOLD = level_of_size(12)
 _WIDEST = 1000  # columns
 
 
@@ -40,6 +43,7 @@ def read(path: Path) -> Reading:
 def _flow(root: LexborNode) -> Iterator[Block]:
     """Without recursion: tags that are never closed nest thousands deep."""
     text: list[str] = []
+    bold: str | None = None  # The first text in bold since the last break.
     # Each node with the heading level, the list depth and the preformatting around it. None ends an element.
     waiting: list[tuple[LexborNode | None, int | None, int, bool]] = [(root, None, 0, False)]
     while waiting:
@@ -54,19 +58,27 @@ def _flow(root: LexborNode) -> Iterator[Block]:
         if node is None or tag in _BREAKING:
             # Two line breaks in a row are how old pages end a paragraph.
             for paragraph in re.split(r"\n\s*\n", "".join(text)):
-                yield Block(tidy(paragraph), level=level, depth=depth if level is None else 0)
-            text = []
+                looks = _BOLD if (line := tidy(paragraph)) == bold else None
+                yield Block(line, level=level, depth=depth if level is None else 0, bold=looks)
+            text, bold = [], None
         if node is None:
             continue
         if tag == "table" and (rows := _rows(node)):
             yield from row_blocks(rows)
             continue
+        if tag in ("b", "strong") and bold is None and _is_shallow(node):
+            bold = one_line(node.text())
         if tag == "br" or (tag == "sup" and node.text().isdigit()):
             text.append("\n" if tag == "br" else "^")
         inside = _LEVELS.get(tag, level), depth + {"li": 1, "dt": 1, "dd": 2}.get(tag, 0), preformatted or tag == "pre"
         if tag in _BREAKING or node is root:
             waiting.append((None, *inside))
         waiting += [(child, *inside) for child in reversed(list(node.iter(include_text=True)))]
+
+
+def _is_shallow(node: LexborNode) -> bool:
+    """A tag that was never closed holds the rest of the page."""
+    return next(islice(node.traverse(), 10, None), None) is None
 
 
 def _is_seen(node: LexborNode) -> bool:

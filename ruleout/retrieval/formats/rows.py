@@ -37,13 +37,20 @@ def row_blocks(table: Sequence[Row], headed: bool = False) -> Iterator[Block]:
     header = [_label(column) for column in zip_longest(*(row.cells for row in rows[:count]), fillvalue="")]
     unsure = "" if count or not rows[1:] or _has_values(rows[0].cells) else as_heading(_written(rows[0].cells, []))
     band = ""
-    for row in rows[count:]:
+    for row in _with_bands(rows[count:]):
         if len(row.cells) == 1:
             band = as_heading(row.cells[0])
         if text := "" if count and row.cells == rows[0].cells else _written(row.cells, header):
             # A row too long for one passage is cut, and every piece needs its subject.
             subject = as_heading(row.cells[0]) if count_words(text) > LONGEST_PASSAGE else ""
             yield Block(text, row.page, lead=heading_trail(caption, unsure, band, subject))
+
+
+def _with_bands(body: Sequence[Row]) -> Sequence[Row]:
+    """Where the first row has only a name, such rows head groups. Otherwise they are rows that lack their values."""
+    if not body or any(body[0].cells[1:]) or not any(cell for row in body[1:2] for cell in row.cells[1:]):
+        return body
+    return [row if any(row.cells[1:]) else row._replace(cells=row.cells[:1]) for row in body]
 
 
 def _first_row(rows: Sequence[Row]) -> int:

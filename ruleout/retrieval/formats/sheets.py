@@ -1,18 +1,27 @@
 """CSV, TSV and XLSX: a passage for each row."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from ruleout.errors import InputError
 from ruleout.retrieval.formats.blocks import Block, passages_of
 from ruleout.retrieval.formats.rows import Row, row_blocks
 from ruleout.retrieval.reading import Reading, check_passage_count
+from ruleout.retrieval.sections import could_be_heading
 from ruleout.tables import Sheet, read_sheets
 
 _RESULT_COLUMN = re.compile(r"ruleout_\w+", re.I)
 _DEEPEST_HEADER = 100  # rows
+
+
+class _Line(NamedTuple):
+    cells: list[str]
+    spans: list[range]
+    """The columns that each of its merged cells covers."""
 
 
 def read(path: Path) -> Reading:
@@ -28,22 +37,49 @@ def read(path: Path) -> Reading:
 def _blocks(sheet: Sheet) -> Iterator[Block]:
     if sheet.name and any(sheet.rows):
         yield Block(sheet.name, level=1)
-    for table in _tables(sheet.rows):
-        width = max(map(len, table))
-        yield from row_blocks([Row(row + [""] * (width - len(row))) for row in table], headed=True)
+    spans: dict[int, list[range]] = defaultdict(list)
+    for number, start, end in sheet.spans:
+        spans[number].append(range(start, end))
+    for table in _tables([_Line(row, spans.get(number, [])) for number, row in enumerate(sheet.rows, 1)]):
+        yield from row_blocks(list(_rows(table)), headed=True)
 
 
-def _tables(rows: list[list[str]]) -> list[list[list[str]]]:
-    """An empty row is mostly just a gap. Another table begins where a title or a header follows it."""
-    tables: list[list[list[str]]] = []
-    has_rows = False
-    for run in (list(run) for filled, run in groupby(rows, key=bool) if filled):
-        if not tables or (has_rows and _begins_a_table(run, tables[-1][-1])):
-            tables.append([])
-            has_rows = False
-        tables[-1] += run
-        has_rows = has_rows or any(sum(map(bool, row)) > 1 for row in run)
-    return tables
+def _rows(table: list[_Line]) -> Iterator[Row]:
+    width = max(len(line.cells) for line in table)
+    in_body = under_groups = False
+    for line, below in pairwise([*table, _Line([], [])]):
+        cells = line.cells + [""] * (width - len(line.cells))
+        if len(line.cells) == 1 and line.spans:
+            yield Row(line.cells)
+            continue
+        groups = not in_body and _groups_columns(line, below.cells)
+        for span in line.spans if in_body or groups else []:  # Above the header, they are only wide notes.
+            cells[span.start : span.stop] = [cells[span.start]] * len(cells[span.start : span.stop])
+        yield Row(cells, marked=groups or under_groups)
+        in_body, under_groups = in_body or all(cells[1:]), groups
+
+
+def _groups_columns(line: _Line, below: list[str]) -> bool:
+    """Whether it is the upper row of a header, like "Employees" over "Days" and "Pay"."""
+    groups = sum(sum(map(bool, below[span.start : span.stop])) > 1 for span in line.spans)
+    return groups > 1 or (groups == 1 and line.cells[0] == below[0] != "")
+
+
+def _tables(lines: list[_Line]) -> list[list[_Line]]:
+    """An empty row is mostly just a gap. Another table begins at a new header, or at the same one under a title."""
+    tables: list[list[_Line]] = [[]]
+    header: list[str] = []
+    for run in (list(run) for filled, run in groupby(lines, key=lambda line: bool(line.cells)) if filled):
+        for line in run:
+            above = tables[-1][-1].cells if header else []
+            titled = len(above) == 1 and len(line.cells) > 1 and could_be_heading(above[0], first=True)
+            after_gap = header and line is run[0] and _begins_a_table([cells for cells, _ in run], above)
+            if after_gap or (titled and line.cells == header):
+                tables.append([tables[-1].pop()] if titled else [])
+                header = []
+            tables[-1].append(line)
+            header = header or (line.cells if sum(map(bool, line.cells)) > 1 else [])
+    return [table for table in tables if table]
 
 
 def _begins_a_table(run: list[list[str]], above: list[str]) -> bool:

@@ -14,7 +14,6 @@ from ruleout.archives import check_unpacked_size
 from ruleout.retrieval.formats.blocks import TITLE, Block, level_of_size, passages_of, tidy
 from ruleout.retrieval.formats.rows import Row, row_blocks
 from ruleout.retrieval.reading import Reading
-from ruleout.retrieval.sections import could_be_heading
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -53,7 +52,7 @@ class _Reader:
                 numbered = _first([paragraph, *styles], "pPr/numPr/numId") not in (None, "0")
                 named = re.fullmatch(r"list \w+ (\d)", names[0]) if names else None
                 depth = int(_first([paragraph, *styles], "pPr/numPr/ilvl") or 0) + 1 if not named else int(named[1])
-                yield Block(text, depth=depth if numbered else 0)
+                yield Block(text, depth=depth if numbered else 0, bold=self._bold_level(paragraph, text))
         for aside in _below(paragraph, {"txbxContent", "footnoteReference", "endnoteReference"}):
             yield from self.flow(self._notes.pop((_name(aside), _value(aside, ".", "id")), aside))
 
@@ -68,11 +67,13 @@ class _Reader:
             return int(outline or 0) + 1
         if numbered := next(filter(None, (re.fullmatch(r"heading (\d)", name) for name in names)), None):
             return int(numbered[1])
-        listed = _first([paragraph, *styles], "pPr/numPr/numId") not in (None, "0")
-        if text and not listed and self._is_bold(paragraph) and could_be_heading(text):
-            size = _first([*_below(paragraph, {"r"}), *styles], "rPr/sz") or ""
-            return level_of_size(int(size) / 2 if size.isdecimal() else 11)
         return None
+
+    def _bold_level(self, paragraph: Any, text: str) -> int | None:
+        if not text or not self._is_bold(paragraph):
+            return None
+        size = _first([*_below(paragraph, {"r"}), *self._lineage(_value(paragraph, "pPr/pStyle"))], "rPr/sz") or ""
+        return level_of_size(int(size) / 2 if size.isdecimal() else 11)
 
     def _is_bold(self, paragraph: Any) -> bool:
         styles = self._lineage(_value(paragraph, "pPr/pStyle"))

@@ -114,7 +114,8 @@ class _Text:
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         samples = [words[0], words[len(words) // 2], words[-1]]
         size = sorted(self._size(word.start) for word in samples)[1]
-        bold = all(self._is_bold(word.start) for word in samples)
+        numbered = bool(words[1:] and re.fullmatch(r"[\d.]+\.", words[0].text))  # Word leaves the number plain.
+        bold = all(self._is_bold(word.start) for word in samples[numbered:])
         y = sorted(word.y for word in samples)[1]
         return Line(text, page, words[0].left, words[-1].right, y, size, bold, words[0].right - words[0].left)
 

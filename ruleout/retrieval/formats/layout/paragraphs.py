@@ -12,7 +12,7 @@ from ruleout.retrieval.formats.layout.lines import DOTTED, MARKER, Line, Page
 from ruleout.retrieval.formats.layout.margins import usual_size
 from ruleout.retrieval.formats.layout.tables import Band, Stack, bands_of, grouped, rows_of
 from ruleout.retrieval.formats.rows import row_blocks
-from ruleout.retrieval.sections import could_be_heading
+from ruleout.retrieval.sections import could_be_bold_heading, could_be_heading
 from ruleout.sentences import count_words
 
 _ENDS_A_SENTENCE = re.compile(r"[.!?:][\"'”“’)\]]*$")
@@ -79,11 +79,14 @@ class _Layout:
         for lines, following in pairwise([*self._whole_paragraphs(stacks), []]):
             block, first = self.joiner.paragraph(lines), lines[0]
             list_left = min(list_left or first.left, first.left) if _is_item(first) else 0.0
+            level = level_of_size(first.size) + _number_depth(block.text)
+            if self._is_bold(lines) and could_be_bold_heading(block.text):
+                block = replace(block, bold=level)
             if self._is_heading(block.text, lines):
-                block = replace(block, level=level_of_size(first.size) + _number_depth(block.text))
+                block = replace(block, level=level)
             elif _is_item(first):
                 block = replace(block, depth=1 + (first.left > list_left + 2))
-            elif following and self._leads_to(lines, following):
+            elif following and not block.bold and self._leads_to(lines, following):
                 labels.append(block)
                 continue
             yield joined([*labels, block])
@@ -162,8 +165,10 @@ class _Layout:
             is_sentence = text.endswith(".") and count_words(text) > 3
             return count_words(text) <= _LONGEST_HEADING and not is_sentence and bool(re.search(r"[^\W\d]{2}", text))
         unnumbered = re.sub(r"^[\d.]+ ", "", text)
-        is_bold = all(line.bold for line in lines) and lines[0].size >= self._size
-        return is_bold and not text.isdecimal() and could_be_heading(unnumbered)
+        return self._is_bold(lines) and not text.isdecimal() and could_be_heading(unnumbered)
+
+    def _is_bold(self, lines: list[Line]) -> bool:
+        return all(line.bold for line in lines) and lines[0].size >= self._size
 
 
 def _without_contents(pages: list[Page]) -> Iterator[Line]:

@@ -8,18 +8,20 @@ from ruleout.question_files.bank import Entry
 
 ANSWER_LINE = re.compile(r"^[^\S\n]*ANSWER[^\S\n]*:(.*)$", re.I | re.M)
 _OPTION = re.compile(r"([A-Za-z])(?:\)|\.(?=\s|$))\s*(.*)")
+_REMARK = re.compile(r"(explanation|feedback|rationale)\s*:\s*(.+)", re.I)
 
 
 def read_aiken(text: str, notes: list[str]) -> list[Entry]:
     entries: list[Entry] = []
     current: Entry | None = None
     loose: dict[int, str] = {}  # Lines that either continue an option or begin the next question.
+    answered = -1  # The last line of the question before.
 
     def begin() -> Entry:
         numbers = list(loose)
         gaps = [place for place in range(1, len(numbers)) if numbers[place] > numbers[place - 1] + 1]
-        if gaps and not entries:
-            notes.append(f"Line {numbers[0]} is passed over as a title.")
+        if gaps and (not entries or numbers[0] == answered + 1):
+            notes.append(f"Line {numbers[0]} is passed over as a {'remark' if entries else 'title'}.")
             numbers = numbers[gaps[0] :]
         entries.append(Entry(numbers[0], {"question": "\n".join(loose[n] for n in numbers)}, keys_are="letter"))
         loose.clear()
@@ -30,11 +32,16 @@ def read_aiken(text: str, notes: list[str]) -> list[Entry]:
         if option and loose and option[1].upper() == "A":
             current = begin()
             current.options.append(option[2])
+        elif entries and (current or not loose) and (remark := _REMARK.fullmatch(line)):
+            # It gives the key away, so it must not become part of an option or of the next question.
+            entries[-1].fields[remark[1].lower()], answered = remark[2], number
         elif current and (option or answer):
-            current.options[-1] = " ".join([current.options[-1], *loose.values()])
+            if answered + 1 not in loose:  # Or else they go on with a remark.
+                current.options[-1] = " ".join([current.options[-1], *loose.values()])
             loose.clear()
             if answer:
                 current.key, current = [answer[1].strip()] if answer[1].strip() else None, None
+                answered = number
             elif option:
                 if option[1].upper() != (expected := label_of(len(current.options))):
                     current.fault = current.fault or InputError(f"Option {option[1]} stands where {expected} should.")

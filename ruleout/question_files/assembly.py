@@ -88,7 +88,7 @@ def _row(entry: Entry, places: list[int] | None) -> Row:
 
 
 def _fields(entry: Entry, places: list[int] | None) -> dict[str, Any]:
-    fields, texts = dict(entry.fields), without_labels(entry.options)
+    fields, texts = dict(entry.fields), entry.options if entry.verbatim else without_labels(entry.options)
     order = [place for place, text in enumerate(texts) if text]
     if entry.right and order:
         places = list(range(len(texts), len(texts) + len(entry.right)))

@@ -30,6 +30,7 @@ class Columns:
         lists_wrong = len(wrong) == 1 and (plain(headers[wrong[0]]).endswith("s") or layout.option_separator)
         self.shared = wrong[0] if lists_wrong else roles.get("options", [None])[0]
         """The column whose cells hold several options."""
+        self._lists_right = bool(lists_wrong) and [plain(headers[c])[-1:] for c in roles.get("right", [])] == ["s"]
         self._option_headers = tuple(plain(headers[column]) for column in roles.get("option", []))
         used = {c for role, columns in roles.items() if role not in ("kind", "picture", "extra") for c in columns}
         used |= {column for column in roles.get("kind", []) if plain(headers[column]) == "kind"}
@@ -61,6 +62,8 @@ class Columns:
         entry.options = self._several(options[0]) if self.shared is not None else [_text(cell) for cell in options]
         entry.option_headers = self._option_headers
         entry.right = [text for cell in cells("right") for text in _texts(cell) if text]
+        if self._lists_right and len(entry.right) == 1 and isinstance(cells("right")[0], str):
+            entry.right = list(filter(None, self._several(entry.right[0])))
         for key in cells("answer"):
             entry.key = _texts(key) if _text(key) else None
             if not any(role == "answer" for role, _ in self._layout.column):

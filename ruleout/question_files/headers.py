@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from difflib import get_close_matches
 
 from anyascii import anyascii
@@ -46,7 +46,9 @@ _OPTION_ROLES: set[Role] = {"option", "options", "wrong"}
 
 
 def plain(header: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", anyascii(header).lower())
+    """Letters and digits. "Question #" and "% correct" keep the sign, which says that they hold something else."""
+    spelt = re.sub(r"#(?! ?\d)", "no", anyascii(header).lower().replace("%", "percent"))
+    return re.sub(r"[^a-z0-9]", "", spelt)
 
 
 def roles_of(headers: Sequence[str], layout: Layout, own_names_first: bool = False) -> Roles:
@@ -108,10 +110,12 @@ class _Recogniser:
     def __init__(self, free: dict[int, str], roles: Roles, own_names_first: bool) -> None:
         self._headers, self._roles, self._own_names_first = free, roles, own_names_first
         self._free = {column: (plain(header), plain(_REMARK.sub("", header))) for column, header in free.items()}
+        self._strays: list[int] = []
 
     def recognise(self) -> None:
         self._take("options", self._among(_USUAL["options"]))
-        self._take("option", self._series())
+        if not has_options(self._roles):
+            self._take("option", self._series())
         self._take("wrong", self._matching(_WRONG))
         if "wrong" in self._roles:
             self._take("right", self._matching(_RIGHT))
@@ -121,6 +125,12 @@ class _Recogniser:
             self._take(role, self._misspelt(_USUAL[role]))
         for role, names in _VAGUE.items():
             self._take(role, self._among(names)[:1])
+        # Without a question column it is no header, and a row may well hold "A" twice.
+        if "question" in self._roles and (strays := [column for column in self._strays if column in self._free]):
+            raise InputError(
+                f"The header {self._headers[strays[0]]!r} repeats an option or skips one; correct it, or name the "
+                "options with --column option=FIRST:LAST."
+            )
 
     def _take(self, role: Role, columns: list[int]) -> None:
         rivals = _OPTION_ROLES if role in _OPTION_ROLES else {role}
@@ -134,7 +144,7 @@ class _Recogniser:
                 raise InputError(
                     f"Both {first!r} and {second!r} could hold the {role}; choose with --column {role}=COLUMN."
                 )
-            columns = columns[:1]
+            columns = [min(columns, key=lambda column: self._headers[column].strip().lower() != role)]
         self._roles[role] = columns
         for column in columns:
             del self._free[column]
@@ -154,21 +164,29 @@ class _Recogniser:
             return [name for name in names.split() if name[0] == header[:1] and abs(len(name) - len(header)) < 2]
 
         spelt = {column: bare for column, (_, bare) in self._free.items() if bare.isalpha() and len(bare) > 5}
-        return [column for column, header in spelt.items() if get_close_matches(header, near(header), cutoff=0.83)]
+        unknown = {column: header for column, header in spelt.items() if header not in _VAGUE["id"].split()}
+        return [column for column, header in unknown.items() if get_close_matches(header, near(header), cutoff=0.83)]
 
     def _series(self) -> list[int]:
         """Option A, Option B...; choice_1, choice_2...; or just A, B... They need not stand in that order."""
-        found: dict[tuple[str, bool], dict[int, int]] = defaultdict(dict)
-        for column, forms in self._free.items():
-            if match := next(filter(None, map(_NUMBERED.fullmatch, forms)), None):
-                stem, mark = match.groups()
-                found[stem, mark.isdigit()][int(mark) if mark.isdigit() else ord(mark) - ord("a") + 1] = column
-        runs = []
-        for columns in found.values():
-            first = end = 0 if 0 in columns else 1
-            while end in columns:
-                end += 1
-            runs.append([columns[number] for number in range(first, end)])
-        longest = max(runs, key=len, default=[])
-        repeated = [column for column, forms in self._free.items() if re.fullmatch("option|choice", forms[0])]
-        return next((columns for columns in (longest, repeated) if len(columns) > 1), [])
+        found: dict[tuple[str, bool], dict[int, list[int]]] = defaultdict(dict)
+        for form in (1, 0):  # "Option A" takes the place of "Option A (feedback)".
+            alike: dict[tuple[str, str], list[int]] = defaultdict(list)
+            for column, forms in self._free.items():
+                if match := _NUMBERED.fullmatch(forms[form]):
+                    alike[match[1], match[2]].append(column)
+            for (stem, mark), columns in alike.items():
+                found[stem, mark.isdigit()][int(mark) if mark.isdigit() else ord(mark) - ord("a") + 1] = columns
+        series = max(found.values(), key=lambda series: len(_unbroken(series)), default={})
+        if len(numbers := _unbroken(series)) < 2:
+            repeated = [column for column, forms in self._free.items() if re.fullmatch("option|choice", forms[0])]
+            return repeated if repeated[1:] else []
+        self._strays = [c for number in numbers for c in series[number][1:]] + series.get(numbers.stop + 1, [])
+        return [series[number][0] for number in numbers]
+
+
+def _unbroken(numbers: Container[int]) -> range:
+    first = end = 0 if 0 in numbers else 1
+    while end in numbers:
+        end += 1
+    return range(first, end)

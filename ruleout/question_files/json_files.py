@@ -15,6 +15,7 @@ from ruleout.question_files.layout import Layout
 
 _OPTION_TEXT = ("text", "option", "answer", "answertext", "value", "content", "label")
 _MAYBE_KEYS = {"key", "solution", "right", "a"}
+_VERDICTS = ("correct", "right", "wrong", "incorrect")
 _OPTION_IS_RIGHT = ("correct", "iscorrect", "right")
 
 
@@ -93,23 +94,36 @@ def _roles(example: dict[str, Any], layout: Layout) -> Roles:
     names = {plain(name): name for name in example}
     present = [pair for pair in layout.column if plain(pair[1]) in names]
     answers = example.get(names.get("answers", ""))
-    if not present and "options" not in names and isinstance(answers, list) and answers and _are_objects(answers):
-        present.append(("options", names["answers"]))
+    if not present and "options" not in names and _are_objects(answers):
+        keyed = "answer" in roles_of([name for name in example if name != names["answers"]], Layout(), True)
+        present += [("options", names["answers"])] if keyed or _unpacked(answers)[2] else []
+    present += [("extra", name) for name in _flags(example) if plain(name) not in {plain(n) for _, n in present}]
     roles = roles_of(list(example), layout.model_copy(update={"column": tuple(present)}), own_names_first=True)
     used = {role: list(example)[columns[0]].strip().lower() for role, columns in roles.items()}
     foreign = {role for role, name in used.items() if name != role} - {role for role, _ in present}
+    values = {role: list(example.values())[columns[0]] for role, columns in roles.items()}
     passed_over = {"id", "context"}
+    if isinstance(values.get("answer"), dict) or _are_objects(values.get("answer")):
+        passed_over.add("answer")
     if not foreign & {"question", "option", "options", "wrong"}:
         passed_over |= {"kind", "picture", *["answer"] * (used.get("answer") in _MAYBE_KEYS)}
     return {role: columns for role, columns in roles.items() if role not in foreign & passed_over}
 
 
+def _flags(example: dict[str, Any]) -> list[str]:
+    """Beside a key, or options that it cannot name, "correct": true says how someone else did."""
+    options = [str(option).lower() for option in example["options"]] if type(example.get("options")) is list else []
+    if "answer" not in example and (not options or {"true", "yes"} & set(options)):
+        return []
+    return [name for name, value in example.items() if isinstance(value, bool) and plain(name) in _VERDICTS]
+
+
 def _are_objects(items: Any) -> bool:
-    return isinstance(items, list) and all(isinstance(item, dict) for item in items)
+    return isinstance(items, list) and bool(items) and all(isinstance(item, dict) for item in items)
 
 
 def _has_own_names(names: tuple[str, ...], roles: Roles) -> bool:
-    return all(names[columns[0]].strip().lower() == role for role, columns in roles.items())
+    return all(names[columns[0]].strip().lower() == role for role, columns in roles.items() if role != "extra")
 
 
 def _entries(names: tuple[str, ...], roles: Roles, objects: dict[int, list[Any]], layout: Layout) -> Iterator[Entry]:
@@ -129,7 +143,7 @@ def _entries(names: tuple[str, ...], roles: Roles, objects: dict[int, list[Any]]
         if marked and entry.key is None:
             entry.key, entry.keys_are = marked, "letter"
         if own:
-            _apply_own_rules(entry, verbatim, given.get("answer"), given.get("options"), given.get("kind"))
+            _apply_own_rules(entry, verbatim, given.get("answer"), given.get("kind"))
         yield entry
 
 
@@ -146,7 +160,7 @@ def _unpacked(options: Any) -> tuple[Any, tuple[str, ...], list[str]]:
     return texts, (), [label for label, marked in zip(labels_for(len(texts)), right, strict=True) if marked]
 
 
-def _apply_own_rules(entry: Entry, verbatim: dict[str, Any], key: Any, options: Any, kind: Any) -> None:
+def _apply_own_rules(entry: Entry, verbatim: dict[str, Any], key: Any, kind: Any) -> None:
     """In ruleout's own form a key is a label or an option's text, a capital letter being a label."""
     entry.verbatim, entry.key_header = verbatim, ""
     if kind not in (None, ""):
@@ -154,7 +168,5 @@ def _apply_own_rules(entry: Entry, verbatim: dict[str, Any], key: Any, options: 
     if isinstance(key, bool) and not any(entry.options):
         entry.key = ["yes" if key else "no"]
     parts = key if isinstance(key, list) else [key]
-    if all(isinstance(part, str) and part.isupper() for part in parts):
-        entry.keys_are = "letter"
-    elif isinstance(options, list) and all(part in options for part in parts):
-        entry.keys_are = "text"
+    if key is not None:
+        entry.keys_are = "letter" if any(isinstance(part, str) and part.isupper() for part in parts) else "text"

@@ -19,6 +19,7 @@ _WORDS = {"text": "an option's text", "from-0": "a position counted from 0", "fr
 _TRUTHS = ({"true", "t", "yes"}, {"false", "f", "no"})
 _MARK = re.compile(rf"(?:(?:{OPTION_WORDS})[ _:]*)?[(\[]?([a-z]{{1,2}}|\d{{1,3}})(?:\.0)?[)\].]?", re.I)
 _BETWEEN_MARKS = re.compile(r"(?:[\s,;|&+>]|\band\b|(?<=[A-Za-z])[-/])+")
+_LABELLED = re.compile(r"(?:(?i:option|choice) )?\(?([A-Z])(?:[.):] | [-–] | \()(.+?)\)?", re.S)
 _TYPO_ODDS = 4  # A reading is settled only if the keys that need it outnumber its exceptions this many times.
 
 
@@ -34,6 +35,8 @@ def readings_of(entry: Entry) -> Readings:
         spelt = {str(name): place for place, name in enumerate(names) if entry.options[place]}
         if marks and all(mark in spelt for mark in marks):
             found[reading] = [spelt[mark] for mark in marks]
+    if not found and (place := _by_label(entry.key, entry.options)) is not None:
+        return {"letter": [place]}
     named = plain(entry.key[0]) if len(entry.key) == 1 else ""
     if len(named) > 2 and named in entry.option_headers and "text" not in found:
         return {"letter": [entry.option_headers.index(named)]}
@@ -44,7 +47,7 @@ def _by_text(key: list[str], options: list[str]) -> list[int] | None:
     spellings = [options, without_labels(options), [f"{a}. {b}" for a, b in zip(labels_for(len(options)), options)]]  # noqa: B905
 
     def place_of(part: str) -> int | None:
-        for spell in (str, lambda text: re.sub(r"^\(?(\w)[).:] ", r"\1. ", one_line(text).casefold())):
+        for spell in (str, lambda text: re.sub(r"^\(?(\w)[).:] ", r"\1. ", one_line(text).casefold().rstrip("."))):
             for texts in spellings:
                 places = [place for place, text in enumerate(texts) if options[place] and spell(text) == spell(part)]
                 if places and len({options[place] for place in places}) == 1:
@@ -58,6 +61,17 @@ def _by_text(key: list[str], options: list[str]) -> list[int] | None:
         if None not in places:
             return [place for place in places if place is not None]
     return None
+
+
+def _by_label(key: list[str], options: list[str]) -> int | None:
+    """As in "B - Oslo" or "B. See page 2", unless the rest points to another option."""
+    labels = labels_for(len(options))
+    if len(key) != 1 or not (match := _LABELLED.fullmatch(key[0])) or match[1] not in labels:
+        return None
+    place = labels.index(match[1])
+    others = set(re.findall(r"\w+", match[2])) & set(labels) - {match[1]}
+    named = _by_text([match[2]], options)
+    return place if options[place] and (named == [place] if named else not others) else None
 
 
 def _marks(entry: Entry, runs: bool) -> list[str]:
@@ -112,8 +126,8 @@ class KeyReader:
             return False
         if self._named in pair:
             return reading == self._named
-        if entry.keys_are == "letter" and "letter" in pair:
-            return reading == "letter"
+        if "letter" in pair and entry.keys_are in pair:
+            return reading == entry.keys_are
         # One key is too little to make a sheet differ from the rest of its file.
         for scope, least in ((entry.sheet, 2), (None, 1)):
             ours, theirs = self._only(scope, reading, rival), self._only(scope, rival, reading)

@@ -123,6 +123,9 @@ def _entries(table: Table, among_several: bool, layout: Layout, notes: list[str]
         if bare and not asked:
             notes.append(f"{entry.where} is passed over: it has no question, options or key.")
             continue
+        if titles and number == header + 1 and _continues_the_header(row, headers, roles):
+            notes.append(f"{entry.where} is passed over as a part of the header.")
+            continue
         if sheet.separator and titles and len(row) > widest:
             entry.fault = InputError(f"It has more cells than the header; put text with {sheet.separator!r} in quotes.")
         elif number in sheet.pictured:
@@ -134,6 +137,12 @@ def _entries(table: Table, among_several: bool, layout: Layout, notes: list[str]
         yield entry
 
 
+def _continues_the_header(row: list[str], headers: list[str], roles: Roles) -> bool:
+    """Such as A, B and C under a merged "Options"."""
+    others = [column for role in ("question", "answer", "right") for column in roles.get(role, [])]
+    return all(row[column] in ("", headers[column]) for column in others if column < len(row))
+
+
 def _checked_roles(headers: list[str], body: list[list[str]], layout: Layout) -> Roles:
     for role, column in layout.column:
         if columns_named(column, headers) is None:
@@ -141,6 +150,11 @@ def _checked_roles(headers: list[str], body: list[list[str]], layout: Layout) ->
     roles = roles_of(headers, layout)
     if "question" not in roles:
         raise InputError("No header names the questions; add --column question=COLUMN.")
+    (asking,) = roles["question"]
+    named = any(role == "question" for role, _ in layout.column)
+    asked = [row[asking] for row in body if asking < len(row) and row[asking]]
+    if not named and asked and all(re.fullmatch(r"Q?\d+\.?", cell) for cell in asked):
+        raise InputError(f"{headers[asking]!r} holds only numbers; name the questions with --column question=COLUMN.")
     used = {column for columns in roles.values() for column in columns}
     for first in roles.get("options", []):
         # One header, perhaps in a merged cell, may stand for the unnamed columns after it.
@@ -171,4 +185,5 @@ def _seems_to_have_options(headers: list[str], body: list[list[str]], roles: Rol
         or any(key in re.split(r"\s*[;|,\n]\s*", cell) or key == cell for cell in cells)
         for key, cells in keyed
     )
-    return max(stems.values()) > 1 or 2 * pointing > len(keyed)
+    one_a_row = any(plain(headers[column]) in ("option", "choice") for column in spare)
+    return one_a_row or max(stems.values()) > 1 or 2 * pointing > len(keyed)

@@ -8,6 +8,7 @@ from openpyxl import load_workbook
 from openpyxl.drawing.image import Image
 
 from ruleout.errors import InputError
+from ruleout.question import Question
 from ruleout.question_files import Layout, UnjudgeableError, read_bank, read_questions, reading
 
 CLEAN = "question,A,B,C,answer\nWhich café?,None,NA,007,C\nHow much?,1/2,2,,A\n"
@@ -69,6 +70,14 @@ def table(*rows):
             },
         ),
         ("a.csv", "question,options,,,answer,\nWhich café?,None,NA,007,C,a remark\nHow much?,1/2,2,,A,\n"),
+        ("a.csv", "question,A,B,C,A (why),B (why),key\nWhich café?,None,NA,007,no,no,C\nHow much?,1/2,2,,yes,no,A"),
+        ("a.csv", "Question #,Prompt,A,B,C,Key,% Correct\n1,Which café?,None,NA,007,C,85%\n2,How much?,1/2,2,,A,40%"),
+        ("a.csv", "question,options,,,answer\n,A,B,C,\nWhich café?,None,NA,007,C\nHow much?,1/2,2,,A\n"),
+        (
+            "a.txt",
+            "Which café?\nA) None\nB) NA\nC) 007\nANSWER: C\nIt is on page 7.\n\n"
+            "How much?\nA) 1/2\nB) 2\nExplanation: a half\nis right.\nANSWER: A\nFeedback: Good.",
+        ),
         ("a.jsonl", "\n".join(map(json.dumps, OBJECTS))),
         ("a.json", json.dumps(OBJECTS, indent=2)),
         ("a.json", json.dumps({"title": "Quiz", "questions": OBJECTS}).replace('"options"', '"choices"')),
@@ -106,6 +115,8 @@ def test_every_form_reads_like_the_clean_file(write, name, content):
         (["B,A,O,A", "x,y,z,B"], ["B", "y"]),
         (['x,y,z,"1, 3, 1"', "x,y,z,2"], ["x+z", "y"]),
         (["x,y,z,A;C", "x,y,z,BC", "x,y,z,a and b", "x,y,z,Option C"], ["x+z", "y+z", "x+y", "z"]),
+        (["x,y,z,B - y", "x,y,z,A (x)", "x,y,z,Option C: z", "x,y,z,B. See page 2"], ["y", "x", "z", "y"]),
+        (["cat,dog,eel,Dog.", "cat,dog,eel,Eel."], ["dog", "eel"]),
         (["cat,dog,eel,cat; eel", "True,False,,F"], ["cat+eel", "False"]),
     ],
 )
@@ -174,6 +185,9 @@ def test_a_right_answer_kept_apart_is_shuffled_in_by_its_question(write, wrong):
         ("question,Val1,Val2,answer\nWhere?,Lima,Oslo,B\n", "--column option=", {"column": ["option=Val1:Val2"]}),
         ("question,a,b,answer,correct\nWhere?,Lima,Oslo,A,B\n", "--column answer=", {"column": ["answer=correct"]}),
         ("question,options,answer\nWhere?,Lima / Oslo,B\n", "--option-separator", {"option_separator": "/"}),
+        ("question,Option A,Option B,Option B,key\nWhere?,Lima,Oslo,,B", "option=", {"column": ["option=B:D"]}),
+        ("question,Option A,Option B,Option D,key\nWhere?,Lima,Oslo,,B", "option=", {"column": ["option=B:D"]}),
+        ("question,text,A,B,key\n1,Where?,Lima,Oslo,B", "--column question=", {"column": ["question=text"]}),
         ("question~A~B~answer\nWhere?~Lima~Oslo~B\n", "--separator", {"separator": "~"}),
         (
             '[{"vraag": "Where?", "options": ["Lima", "Oslo"], "answer": "B"}]',
@@ -189,6 +203,56 @@ def test_a_layout_that_cannot_be_known_names_the_flag_that_reads_it(write, conte
 
     ((question, options, key),) = read(path, **flags)
     assert (question, sorted(options), key) == ("Where?", ["Lima", "Oslo"], ["Oslo"])
+
+
+@pytest.mark.parametrize("key", ["B - x", "A - x; C - z"])
+def test_a_letter_is_not_trusted_over_the_text_beside_it(write, key):
+    assert "names none of the options" in str(keys(write("a.csv", table(f"x,y,z,{key}")))[0])
+
+
+def test_several_right_answers_may_share_a_cell_like_the_wrong_ones(write):
+    ((_, options, key),) = read(write("a.csv", "question,correct answers,incorrect answers\nWhich?,w|x,y|z"))
+
+    assert (sorted(options), sorted(key)) == ([*"wxyz"], ["w", "x"])
+
+
+def test_a_row_for_each_option_is_not_read_as_true_or_false_questions(write):
+    with pytest.raises(InputError, match="options are in 'option'"):
+        read(write("a.csv", "question,option,correct\nWhere?,Lima,FALSE\nWhere?,Oslo,TRUE"))
+
+
+def test_a_merged_passage_is_the_context_of_all_its_questions(write):
+    path = write("a.xlsx", {"One": [["passage", "question"], ["Ann is in Oslo.", "Who?"], [None, "Where?"]]})
+    book = load_workbook(path)
+    book["One"].merge_cells("A2:A3")
+    book.save(path)
+
+    assert [row.question.context for row in read_questions(path)] == ["Ann is in Oslo."] * 2
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"options": ["c", "a", "t"], "answer": "a"},
+        {"options": ["A. Lincoln", "B. Franklin"], "answer": "B"},
+        {"_id": "row 7", "id": "q1"},
+        {"options": ["x", "y"], "correct": True},
+        {"answer": "Oslo", "wrong": False},
+        {"answers": {"text": ["Oslo"]}},
+        {"answers": [{"text": "Oslo", "start": 3}]},
+    ],
+)
+def test_our_own_json_means_in_a_file_what_it_means_to_the_graph(write, fields):
+    fields = {"question": "Which?", **fields}
+
+    assert read_questions(write("a.jsonl", json.dumps(fields)))[0].question == Question.parse(fields)
+
+
+def test_a_field_with_a_usual_name_can_be_kept_out(write):
+    fields = {"question": "Where?", "answer": "Oslo", "alternatives": ["Christiania"]}
+    (row,) = read_questions(write("a.jsonl", json.dumps(fields)), Layout(column=["extra=alternatives"]))
+
+    assert row.question == Question.parse(fields)
 
 
 def test_a_question_is_not_taken_for_the_header(write):

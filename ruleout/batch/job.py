@@ -9,7 +9,7 @@ from tqdm import tqdm
 from ruleout.batch.estimate import estimate
 from ruleout.batch.results_file import open_results
 from ruleout.batch.runner import run_digest, run_rows
-from ruleout.batch.set_aside import set_aside
+from ruleout.batch.unanswered import unanswered
 from ruleout.errors import RuleoutError, ServiceError
 from ruleout.nodes.state import Tools
 from ruleout.progress import notify
@@ -29,7 +29,7 @@ def run_job(rows: Sequence[Row], tools: Tools, out: Path, run: str | None = None
         resumed, documents = bool(results.done), tools.library.digest
         for row in rows:
             if isinstance(row.question, UnjudgeableError):
-                results.write(set_aside(row, tools.settings.strategy, tools.reasoner.name))
+                results.write(unanswered(row, row.question, tools))
                 results.done.add(row.line)
         if resumed:
             notify(f"{out} already has {len(results.done)} of the {len(rows)} results.")

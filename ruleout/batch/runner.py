@@ -9,6 +9,7 @@ from itertools import chain
 
 from ruleout.batch.conditions import conditions
 from ruleout.batch.recipe import Recipe
+from ruleout.batch.unanswered import unanswered
 from ruleout.errors import InputError, ServiceError
 from ruleout.graphs.eliminator import Graph, compile_graph
 from ruleout.models.budget import Budgeted
@@ -104,32 +105,8 @@ def _had_a_failure(result: Result) -> bool:
 
 async def _result(row: Row, answer: _Answer, tools: Tools) -> Result:
     if isinstance(row.question, InputError):
-        return _error(row, row.question, tools)
+        return unanswered(row, row.question, tools)
     try:
         return await answer(row.question)
     except InputError as error:
-        return _error(row, error, tools)
-
-
-def _error(row: Row, error: InputError, tools: Tools) -> Result:
-    result = Result(
-        question="",
-        strategy=tools.settings.strategy,
-        model=tools.reasoner.name,
-        status="error",
-        error=f"Line {row.line}: {error}",
-    )
-    if isinstance(asked := row.question, Question):
-        result.id, result.question, result.options, result.kind = asked.id, asked.question, asked.options, asked.kind
-        result.key, result.extra = asked.answer, asked.extra
-    else:
-        identifier, key = row.fields.get("id"), row.fields.get("answer")
-        result.id = None if identifier is None else str(identifier)
-        result.question = str(row.fields.get("question") or "")
-        kind, options = row.fields.get("kind"), row.fields.get("options")
-        result.kind = kind if kind in ("all", "order") else "one"
-        result.options = [str(option) for option in options] if isinstance(options, list) else []
-        result.key = None if key is None else [str(part) for part in (key if isinstance(key, list) else [key])]
-        result.extra = {name: value for name, value in row.fields.items() if name not in Question.model_fields}
-    result.audit = None if result.key is None else "not_checked"
-    return result
+        return unanswered(row, error, tools)

@@ -57,7 +57,7 @@ def answer(run_id: str, question: Question, keep_raw: bool) -> Reply | Refusal |
     if (run := _runs.get(run_id)) is None:
         return None
     # This thread only waits. Outside the worker's pool, it lets more questions in to share the model's batches.
-    secede()
+    secede()  # type: ignore[no-untyped-call]
     exchanges: list[tuple[str, str]] = []
     token = current_transcript.set((lambda prompt, reply: exchanges.append((prompt, reply))) if keep_raw else None)
     try:

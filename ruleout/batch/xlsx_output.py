@@ -4,6 +4,7 @@ import re
 import traceback
 from collections.abc import Sequence
 from io import BytesIO
+from itertools import chain, count
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
@@ -15,6 +16,7 @@ from ruleout.batch.grids import Grid
 from ruleout.question_files.bank import FORMULA_MARKS
 
 _LONGEST_CELL = 32_767
+_LONGEST_NAME = 31
 _ADDED_WIDTHS = [26, 17, 16, 50, 22, 15, 21, 50]
 _WRAPPED = {"text_wrap": True, "valign": "top"}
 _RED, _AMBER, _GREY = ({**_WRAPPED, "bg_color": colour} for colour in ("#FFC7CE", "#FFEB9C", "#E7E6E6"))
@@ -41,7 +43,7 @@ def write_xlsx(grids: Sequence[Grid], file: BinaryIO, numbers: bool) -> None:
             for name, style in _STYLES.items()
             for guarded in (False, True)
         }
-        sheets = [book.add_worksheet(grid.name or "Questions") for grid in grids]
+        sheets = [book.add_worksheet(name) for name in _sheet_names(grids)]
         sheets[next((place for place, grid in enumerate(grids) if not grid.hidden), 0)].activate()
         for sheet, grid in zip(sheets, grids, strict=True):
             _SheetWriter(sheet, formats, numbers).write(grid)
@@ -52,6 +54,17 @@ def write_xlsx(grids: Sequence[Grid], file: BinaryIO, numbers: bool) -> None:
             traceback.clear_frames(cause.__traceback__)  # Closes the archive while its buffer is still open.
             raise cause from None
     file.write(packed.getbuffer())
+
+
+def _sheet_names(grids: Sequence[Grid]) -> list[str]:
+    """Other programs allow names that Excel does not."""
+    names: dict[str, str] = {}
+    for grid in grids:
+        name = re.sub(r"[][:*?/\\]", " ", grid.name)[:_LONGEST_NAME].strip("'") or "Questions"
+        numbered = (f"{name[: _LONGEST_NAME - 7]} ({number})" for number in count(2))
+        name = next(name for name in chain([name], numbered) if name.lower() not in names)
+        names[name.lower()] = name
+    return list(names.values())
 
 
 class _SheetWriter:

@@ -132,6 +132,28 @@ def test_a_file_saved_during_the_run_is_not_overwritten(cli, model, bank, write,
     assert (tmp_path / "out.csv").read_text() == "saved meanwhile"
 
 
+def test_a_run_stops_when_its_documents_change_and_resumes_once_they_are_restored(cli, model, bank, write, tmp_path):
+    policy, out = write("policy.txt", "The depot is in Oslo."), tmp_path / "out.jsonl"
+    command = ["batch", bank, "--docs", policy, "--out", out, "--concurrency", "1"]
+
+    def edit_midway(candidates, _):
+        if "Riga" in candidates:
+            policy.write_text("The depot has moved to Lima.")
+        return {"Oslo": 50}
+
+    model.weights = edit_midway
+    status, _, errors = cli(*command)
+    assert (status, "documents changed during the run" in errors) == (1, True)
+    assert audits(out) == [("Lima", "agrees"), ("Bern", "agrees")]
+    assert "has moved" not in out.read_text()
+    assert cli(*command)[0] == 2
+
+    model.weights = {"Oslo": 50}
+    policy.write_text("The depot is in Oslo.")
+    assert cli(*command)[0] == 0
+    assert audits(out) == [(city, "agrees") for city in CITIES]
+
+
 def test_the_runs_own_files_are_withheld(cli, model, bank, tmp_path):
     cli("batch", bank, "--out", tmp_path / "out.csv", "--html", tmp_path / "out.html")
 

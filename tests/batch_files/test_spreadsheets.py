@@ -118,6 +118,18 @@ def test_an_audited_file_can_be_audited_again(cli, model, write, tmp_path, suffi
     assert read_sheets(second) == read_sheets(first)
 
 
+@pytest.mark.filterwarnings("ignore:Title is more than 31")
+def test_sheet_names_that_are_too_long_for_excel_are_cut(cli, model, write, tmp_path):
+    rows = [["Question", "A", "B", "Key"], ["Where?", "Lima", "Oslo", "B"]]
+    bank = write("bank.xlsx", {f"Questions about the depots in week {week}": rows for week in (1, 2)})
+
+    assert cli("batch", bank, "--out", tmp_path / "audit.xlsx")[0] == 0
+    assert [sheet.name for sheet in read_sheets(tmp_path / "audit.xlsx")] == [
+        "Questions about the depots in w",
+        "Questions about the depo (2)",
+    ]
+
+
 def test_a_dry_run_shows_what_was_read_and_needs_nothing_else(cli, write, tmp_path):
     bank = write("bank.csv", BANK)
     status, output, errors = cli("batch", bank, "--dry-run", "--model", "no such model", "--out", tmp_path / "a.csv")

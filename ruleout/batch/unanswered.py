@@ -1,0 +1,33 @@
+"""The result for a row that is malformed, or whose question cannot be judged."""
+
+from ruleout.errors import InputError
+from ruleout.nodes.state import Tools
+from ruleout.question import Question
+from ruleout.question_files import Row, UnjudgeableError
+from ruleout.result import SET_ASIDE, Result
+
+
+def unanswered(row: Row, error: InputError, tools: Tools) -> Result:
+    set_aside = isinstance(error, UnjudgeableError)
+    result = Result(
+        question="",
+        strategy=tools.settings.strategy,
+        model=tools.reasoner.name,
+        status="error",
+        error=f"{SET_ASIDE}{error}" if set_aside else f"Line {row.line}: {error}",
+        line=row.line,
+    )
+    if isinstance(asked := row.question, Question):
+        result.id, result.question, result.options, result.kind = asked.id, asked.question, asked.options, asked.kind
+        result.key, result.extra = asked.answer, asked.extra
+    else:
+        identifier, key = row.fields.get("id"), row.fields.get("answer")
+        result.id = None if identifier is None else str(identifier)
+        result.question = str(row.fields.get("question") or "")
+        kind, options = row.fields.get("kind"), row.fields.get("options")
+        result.kind = kind if kind in ("all", "order") else "one"
+        result.options = [str(option) for option in options] if isinstance(options, list) else []
+        result.key = None if key is None else [str(part) for part in (key if isinstance(key, list) else [key])]
+        result.extra = {name: value for name, value in row.fields.items() if name not in Question.model_fields}
+    result.audit = "not_checked" if set_aside or result.key is not None else None
+    return result

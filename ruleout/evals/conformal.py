@@ -9,8 +9,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from scipy.optimize import minimize_scalar
-
 from ruleout.errors import InputError
 from ruleout.nodes.odds import log
 from ruleout.nodes.recalibrate import tempered
@@ -87,4 +85,4 @@ def _temperature(examples: Sequence[Example]) -> float:
         # The prior keeps a few examples that were all answered rightly from making the model certain.
         return log_temperature**2 - sum(map(log, rights))
 
-    return math.exp(minimize_scalar(surprise, bounds=(-1, 4), method="bounded").x)
+    return math.exp(min((step / 20 for step in range(-20, 81)), key=surprise))

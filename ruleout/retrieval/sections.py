@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from ruleout.sentences import count_words, one_line
 
@@ -15,6 +17,8 @@ _FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:).*?\n(?:---|\.\.\.)\n", re.S)
 _COMMENT = re.compile(r"(?<!`)<!--.*?-->", re.S)
 _GAP = "\0"
 _CAPTION = re.compile(r"(?:table|figure|fig\.?) \d", re.I)
+_BOLD_LINE = re.compile(r"(\*\*|__)([^*_\n]+)\1:?")
+_NUMBERED = re.compile(r"(?:section|chapter|part|article|appendix|unit|lesson) \d[\d.]*\s*[:–—-]?\s+(?=[^\W\d])", re.I)
 _VERB = re.compile(r"\b(?:is|are|was|were|has|must|may)\b")
 
 
@@ -23,11 +27,7 @@ def markdown_sections(text: str) -> Iterator[tuple[str, str]]:
     closed = text.rfind("-->") + 3
     text = _FRONT_MATTER.sub("", _COMMENT.sub(f"\n\n{_GAP}\n\n", text[:closed]) + text[closed:])
     rows, tokens = text.split("\n"), _MARKDOWN.parse(text)
-    headings = [
-        (int(token.tag[1]), tokens[position + 1].content, token.map)
-        for position, token in enumerate(tokens)
-        if token.type == "heading_open" and token.map
-    ]
+    headings = _markdown_headings(tokens)
     trail: dict[int, str] = {}
     start, last_level, last_title = 0, 0, ""
     for level, title, (first, after) in [*headings, (0, "", [len(rows), len(rows)])]:
@@ -39,6 +39,16 @@ def markdown_sections(text: str) -> Iterator[tuple[str, str]]:
             yield " > ".join(trail.values()), part
         trail = {above: name for above, name in trail.items() if above < level} | {level: one_line(title)[:200]}
         start, last_level, last_title = after, level, title
+
+
+def _markdown_headings(tokens: Sequence[Token]) -> Iterator[tuple[int, str, list[int]]]:
+    """Level, title and rows. A line in bold on its own is the lowest heading."""
+    for token, inline in pairwise(tokens):
+        if token.type == "heading_open" and token.map:
+            yield int(token.tag[1]), inline.content, token.map
+        bold = _BOLD_LINE.fullmatch(inline.content) if token.type == "paragraph_open" and not token.level else None
+        if bold and token.map and could_be_bold_heading(bold[2]):
+            yield 7, bold[2].rstrip(":"), token.map
 
 
 def plain_sections(text: str) -> Iterator[tuple[str, str]]:
@@ -66,6 +76,7 @@ def plain_headings(paragraphs: Sequence[str]) -> Iterator[int]:
 def could_be_heading(block: str, first: bool = False) -> bool:
     """A heading cannot be quoted, so whatever might be a fact is not taken for one."""
     line = block.strip()
+    line = line[numbered.end() :] if (numbered := _NUMBERED.match(line)) else line
     if not _is_a_phrase(line) or (not first and re.search(r"[:=]|\s\W?\d", line)):
         return False
     capitalised = not re.search(r"(?:^|\s)(?!with|from|into|over|that)[a-z]{4}", line)

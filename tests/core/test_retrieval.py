@@ -185,3 +185,25 @@ async def test_a_long_context_is_searched_like_a_document():
 
     assert (passages[0]["source"], passages[0]["text"]) == ("context", "The depot is in Oslo.")
     assert sum(count_words(passage["text"]) for passage in passages) <= 300
+
+
+@pytest.mark.parametrize(
+    ("text", "markdown"),
+    [
+        ("# Leave\n\n**Employees**\n\nThey get 25 days.\n\n**Contractors:**\n\nThey get 10 days.", True),
+        ("Leave\n\nSection 1: Employees\n\nThey get 25 days.\n\nSection 2: Contractors\n\nThey get 10 days.", False),
+    ],
+)
+def test_an_informal_heading_says_whom_a_rule_is_for(text, markdown):
+    *_, last = cut_passages(text, "leave", markdown=markdown)
+
+    assert last["text"] == "They get 10 days."
+    assert last["heading"].startswith("Leave > ")
+    assert last["heading"].endswith("Contractors")
+    assert "Employees" not in last["heading"]
+
+
+def test_a_fact_in_bold_can_still_be_quoted():
+    passages = cut_passages("**Contractors: 10 days**\n\nAsk your manager.", "leave", markdown=True)
+
+    assert passages[0]["text"] == "**Contractors: 10 days**"

@@ -14,7 +14,7 @@ def audit(result: Result, needs_quotes: bool) -> Audit | None:
             return "agrees"
         refuted = any(_is_quoted(candidate, "contradicted") for candidate in result.candidates)
         return "none_holds" if refuted or not needs_quotes else "not_covered"
-    if _key_fell_to_a_quote(result):
+    if _key_lost_to_a_quote(result):
         return "disagrees"
     if result.unsure_reason == "no_evidence":
         return "not_covered"
@@ -28,13 +28,14 @@ def audit(result: Result, needs_quotes: bool) -> Audit | None:
     return "disagrees" if quoted or not needs_quotes else "unsure"
 
 
-def _key_fell_to_a_quote(result: Result) -> bool:
+def _key_lost_to_a_quote(result: Result) -> bool:
     """A run may be unsure which rival is right, and yet have shown that the key is not."""
     if result.kind != "one" or not result.options or result.failed:
         return False
     (key,) = (candidate for candidate in result.candidates if [candidate.label] == result.key)
-    standing = (candidate for candidate in result.candidates if candidate.outcome != "ruled_out")
-    return key.outcome == "ruled_out" and any(_is_quoted(rival, "entailed") for rival in standing)
+    ahead = (c for c in result.candidates if c.outcome != "ruled_out" and c.probability > key.probability)
+    unfounded = key.outcome == "ruled_out" or not _is_quoted(key, "entailed")
+    return unfounded and any(_is_quoted(rival, "entailed") for rival in ahead)
 
 
 def _is_quoted(candidate: Candidate, verdict: Verdict) -> bool:

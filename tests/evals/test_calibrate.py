@@ -163,12 +163,13 @@ def test_out_never_replaces_another_file(tmp_path):
 
 
 def test_from_the_command_line_with_the_real_model(cli, tmp_path, small_model):
-    rows = [f"What is {n} plus 1?,{n + 1},{n + 3},A" for n in range(14)]
+    animals = "cat dog cow pig fox horse sheep goat lion bear wolf mouse rabbit tiger"
+    rows = [f"A {animal} is,an animal,a city,A" for animal in animals.split()]
     (tmp_path / "q.csv").write_text("\n".join(["Question,A,B,Answer", *rows]))
     flags, out = ["--model", small_model, "--effort", "fast"], tmp_path / "c.json"
     status, printed, _ = cli("calibrate", tmp_path / "q.csv", "--out", out, "--survival", "0.9", *flags)
 
     assert status == 0
     assert "survives at least 90.9%" in printed
-    status, printed, _ = cli("ask", "What is 2 plus 2?", "-o", "4", "-o", "5", "--json", "--calibration", out, *flags)
+    status, printed, _ = cli("ask", "A hen is", "-o", "a bird", "-o", "a car", "--json", "--calibration", out, *flags)
     assert json.loads(printed)["calibrated"]

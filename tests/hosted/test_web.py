@@ -21,7 +21,7 @@ def test_the_web_alone_gives_a_quote_with_its_address(server, tavily):
 
     (evidence,) = result.candidates[1].premises[0].evidence
     assert (result.status, evidence.source, evidence.quote) == ("answered", "https://depots.example/north", tavily.page)
-    assert sorted(tavily.prompts) == sorted([f"{WHERE} {' '.join(CITIES)}", *(f"{c} {WHERE}" for c in CITIES)])
+    assert sorted(tavily.prompts) == sorted([f"{WHERE} {' '.join(sorted(CITIES))}", *(f"{c} {WHERE}" for c in CITIES)])
     assert {(e.path, e.headers["authorization"]) for e in tavily.exchanges} == {("/search", f"Bearer {KEY}")}
 
 

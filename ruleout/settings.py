@@ -1,21 +1,19 @@
 """The settings of a run. The command line's flags and the Python keywords are both these names."""
 
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import Field, field_validator
 
-from ruleout.errors import invalid
+from ruleout.flags import Flags
 from ruleout.services import checked_url
 
 Strategy = Literal["ruleout", "iep", "iep-cot", "direct", "cot", "self-consistency", "rag"]
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    docs: list[Path] = []
-    withheld: list[Path] = []
+class Settings(Flags):
+    docs: list[Path] = Field(default_factory=list)
+    withheld: list[Path] = Field(default_factory=list)
     """Files and folders under `docs` that are never evidence, such as those that hold the key."""
     web: bool = False
     base_url: str | None = None
@@ -34,13 +32,6 @@ class Settings(BaseModel):
     concurrency: int = Field(16, ge=1, le=256)
     timeout: float = Field(120, gt=0, le=3600)
     scheduler: str | None = None
-
-    @classmethod
-    def parse(cls, **given: Any) -> Self:
-        try:
-            return cls(**{name: value for name, value in given.items() if value is not None})
-        except ValidationError as error:
-            raise invalid(error) from None
 
     @field_validator("docs", mode="before")
     @classmethod

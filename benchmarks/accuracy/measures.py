@@ -5,22 +5,21 @@ import re
 from itertools import pairwise
 
 import numpy as np
-from scipy.stats import binomtest
 
+from ruleout.evals import statistics
 from ruleout.nodes.audit import audit
 
 
 def rate(outcomes):
-    if not outcomes:
+    if (found := statistics.rate(outcomes)) is None:
         return "none"
-    low, high = binomtest(sum(outcomes), len(outcomes)).proportion_ci(method="wilson")
-    return f"{100 * sum(outcomes) / len(outcomes):.1f} ({100 * low:.0f}–{100 * high:.0f})"
+    low, high = found.interval
+    return f"{100 * found.share:.1f} ({100 * low:.0f}–{100 * high:.0f})"
 
 
 def against(results, others):
-    pairs = [(ours.correct, theirs.correct) for ours, theirs in zip(results, others, strict=True)]
-    gained, lost = pairs.count((True, False)), pairs.count((False, True))
-    return f"gains {gained}, loses {lost}, p = {binomtest(gained, gained + lost).pvalue if gained + lost else 1:.2g}"
+    change = statistics.paired([result.correct for result in others], [result.correct for result in results])
+    return f"gains {change.gained}, loses {change.lost}, p = {change.p_value:.2g}"
 
 
 def measures(results):

@@ -49,7 +49,7 @@ def calibrate(
         temperature=found.temperature,
         fall_below=found.fall_below,
         answer_above=found.answer_above,
-        conditions=tools.conditions,
+        conditions=tools.fit_conditions,
     )
     calibration = CalibrationFile(
         model=tools.reasoner.name,

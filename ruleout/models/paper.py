@@ -18,6 +18,7 @@ _VERDICT = re.compile(
     r"|(?P<entailment>\bentail\w*|^\W*yes\b|answer(?: is|:) yes\b)",
     re.I,
 )
+_WHICH_VERDICT = "So is it entailment, neutral or contradiction?\nAnswer:"
 
 
 class PaperReasoner:
@@ -45,22 +46,23 @@ class PaperReasoner:
         return [sentence for item in _items(reply) for sentence in sentences(item)]
 
     async def judge(self, claim: Claim, passages: Sequence[Passage]) -> Judgement:
-        prompt = self._prompt(
-            "iep_check",
-            claim.problem,
-            f"{show_passages(passages)}\n{claim.notes}".strip(),
-            candidate=claim.candidate,
-            premise=claim.premise,
-            reasoning="Let's think step by step." if self._step_by_step else "Answer:",
-        )
-        reply = await self._model.write(prompt)
-        if not reply.strip():
-            raise CallError("the model's reply was empty")
-        # Reasoning may weigh all three before it ends on one. Only a stated contradiction counts as one.
-        stated = [match.lastgroup for match in _VERDICT.finditer(reply)] or ["neutral"]
-        verdict = stated[-1 if self._step_by_step else 0]
+        evidence = f"{show_passages(passages)}\n{claim.notes}".strip()
+
+        async def check(reasoning: str) -> str:
+            fields = {"candidate": claim.candidate, "premise": claim.premise, "reasoning": reasoning}
+            reply = await self._model.write(self._prompt("iep_check", claim.problem, evidence, **fields))
+            if not reply.strip():
+                raise CallError("the model's reply was empty")
+            return reply
+
+        if self._step_by_step:
+            # Reasoning may weigh all three before it ends on one, or end on none and have to be asked, as in `cot`.
+            chain = await check("Let's think step by step.")
+            stated = _verdicts(chain)[-1:] or _verdicts(await check(f"Reasoning: {chain}\n{_WHICH_VERDICT}"))[:1]
+        else:
+            stated = _verdicts(await check("Answer:"))[:1]
         return Judgement(
-            entailed=float(verdict == "entailment"), contradicted=float(verdict == "contradiction"), quotes=[]
+            entailed=float("entailment" in stated), contradicted=float("contradiction" in stated), quotes=[]
         )
 
     async def precedes(self, problem: Problem, first: str, second: str, passages: Sequence[Passage]) -> float:
@@ -79,6 +81,10 @@ class PaperReasoner:
             question=problem["question"],
             **fields,
         )
+
+
+def _verdicts(reply: str) -> list[str | None]:
+    return [match.lastgroup for match in _VERDICT.finditer(reply)]
 
 
 def _items(reply: str) -> list[str]:

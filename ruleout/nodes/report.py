@@ -103,7 +103,7 @@ def _is_calibrated(state: State, tools: Tools) -> bool:
 def _unlike_the_fit(state: State, tools: Tools) -> str:
     fit = fit_for(state["problem"], tools.reasoner.calibration)
     fitted = fit.conditions if fit and tools.settings.strategy == "ruleout" else {}
-    return ", ".join(f"{name}={value}" for name, value in fitted.items() if tools.conditions.get(name) != value)
+    return ", ".join(f"{name}={value}" for name, value in fitted.items() if tools.fit_conditions.get(name) != value)
 
 
 def _candidate(

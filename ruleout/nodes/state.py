@@ -36,7 +36,7 @@ class Tools:
         return replace(self, options=fixed, review=review)
 
     @property
-    def conditions(self) -> dict[str, Any]:
+    def fit_conditions(self) -> dict[str, Any]:
         """Besides model and prompts, what a fitted threshold depends on."""
         method = self.settings.model_dump(include={"effort", "self_ask", "max_rounds", "max_calls", "web"})
         return {**method, "shots": self.examples.shots, "documents": bool(self.library.retrievers)}

@@ -3,9 +3,10 @@
 from collections.abc import MutableMapping
 from typing import Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import Field, field_validator
 
-from ruleout.errors import InputError, invalid
+from ruleout.errors import InputError
+from ruleout.flags import Flags
 
 Role = Literal[
     "question", "option", "options", "answer", "right", "wrong", "wrong-count",
@@ -15,11 +16,7 @@ ROLES: tuple[Role, ...] = get_args(Role)
 _SPELT_OUT = {"tab": "\t", "\\t": "\t", "newline": "\n", "\\n": "\n"}
 
 
-class Layout(BaseModel):
-    """Its fields are the command line's flags."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class Layout(Flags):
     column: tuple[tuple[Role, str], ...] = ()
     header: int | None = Field(default=None, ge=0)
     keys: Literal["letter", "text", "from-0", "from-1"] | None = None
@@ -29,11 +26,7 @@ class Layout(BaseModel):
     @classmethod
     def take(cls, flags: MutableMapping[str, Any]) -> Self:
         """Removes its own flags from `flags`."""
-        given = {name: flags.pop(name, None) for name in cls.model_fields}
-        try:
-            return cls(**{name: value for name, value in given.items() if value is not None})
-        except ValidationError as error:
-            raise invalid(error) from None
+        return cls.parse(**{name: flags.pop(name, None) for name in cls.model_fields})
 
     @field_validator("column", mode="before")
     @classmethod

@@ -1,7 +1,6 @@
 """All the evidence that a run may read: its context and its retrievers, cut to what a model can take in."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from pydantic_core import to_jsonable_python
 from ruleout.errors import CallError, RuleoutError
 from ruleout.labels import answer_words
 from ruleout.models.embedder import embed
+from ruleout.overlap import rare_overlaps
 from ruleout.records import Passage
 from ruleout.retrieval.index import Index
 from ruleout.retrieval.passages import cut_passages, pieces
@@ -127,10 +127,7 @@ def _nearest_first(passages: list[Passage], query: str) -> list[Passage]:
     """A retriever may return a whole chapter, of which only a part will fit: the part with the query's rarer words."""
     if len(passages) < 2:
         return passages
-    asked = set(answer_words(query))
-    shared = [asked & set(answer_words(passage["text"])) for passage in passages]
-    spread = Counter(word for words in shared for word in words)
-    scores = [sum(1 / spread[word] for word in words) for words in shared]
+    scores = rare_overlaps(set(answer_words(query)), (answer_words(passage["text"]) for passage in passages))
     return [passage for _, passage in sorted(zip(scores, passages, strict=True), key=lambda pair: -pair[0])]
 
 

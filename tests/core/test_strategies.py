@@ -62,6 +62,15 @@ def test_iep_cot_reasons_in_the_check_and_takes_its_last_word():
     assert all(("step by step" in prompt) == (CHECK in prompt) for prompt in prompts(model))
 
 
+def test_iep_cot_asks_for_the_verdict_that_its_reasoning_left_out():
+    chain = "Oslo lies inland. So the answer is Oslo."
+    model = paper_model({f"Reasoning: {chain}": "contradiction", "Option: Oslo": chain})
+    result = solve(QUESTION, CITIES[:2], model=model, strategy="iep-cot")
+
+    assert [candidate.outcome for candidate in result.candidates] == ["ruled_out", "chosen"]
+    assert sum("Reasoning:" in prompt for prompt in prompts(model)) == 2  # Oslo's premises, and not Lima's.
+
+
 def test_iep_guesses_when_all_fall():
     result = solve(QUESTION, CITIES, model=paper_model({"has a port": "contradiction"}), strategy="iep")
 

@@ -1,12 +1,12 @@
 """Picks the few sentences that a premise is judged on. They become its quotes."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
 from ruleout.models.embedder import embed
 from ruleout.models.premises import stems
 from ruleout.models.reasoner import Claim
+from ruleout.overlap import rare_overlaps
 from ruleout.records import Passage, Quote, quoted, sentence_quotes
 from ruleout.sentences import count_words
 
@@ -50,10 +50,6 @@ def _lifts(claim: Claim, quotes: Sequence[Quote]) -> list[float]:
 
 
 def _overlaps(premise: str, quotes: Sequence[Quote]) -> list[float]:
-    """For the words shared with the premise, the rarer counting for more."""
-    wanted = stems(premise)
-    shared = [wanted & stems(quoted(quote)) for quote in quotes]
-    spread = Counter(word for words in shared for word in words)
-    weights = [sum(1 / spread[word] for word in sorted(words)) for words in shared]
+    weights = rare_overlaps(stems(premise), (stems(quoted(quote)) for quote in quotes))
     best = max(weights, default=0) or 1
     return [_SHARED_WORDS * weight / best for weight in weights]

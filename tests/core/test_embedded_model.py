@@ -153,6 +153,17 @@ def test_a_gpu_that_does_not_work_leaves_the_model_on_the_cpu(small_model, monke
     assert "The GPU cannot be used" in capsys.readouterr().err
 
 
+def test_a_gpu_that_works_passes_its_trial(small_model, monkeypatch, capsys):
+    folder = converted_model(small_model.removeprefix("local:"))
+    stand_in = load_translator(folder)
+    monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr(ctranslate2, "get_supported_compute_types", lambda device: {"int8_float32"})
+    monkeypatch.setattr(ctranslate2, "Translator", lambda path, device, compute_type: {"cuda": stand_in}[device])
+
+    assert load_translator(folder) is stand_in
+    assert "GPU" not in capsys.readouterr().err
+
+
 def test_a_premise_is_judged_on_the_sentence_that_shares_its_rare_words():
     text = "Staff often talk about their pay. Wages were discussed at length. Ann sends a tenth of it to her aunt."
     passages = [{"source": "a.txt", "page": None, "heading": "", "text": text, "metadata": {}}]

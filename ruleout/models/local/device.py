@@ -38,6 +38,7 @@ def _on_gpu(folder: Path) -> Any:
     has_int8 = "int8_float32" in ctranslate2.get_supported_compute_types("cuda")
     translator = ctranslate2.Translator(str(folder), "cuda", compute_type="int8_float32" if has_int8 else "float32")
     # cuBLAS is loaded by the first multiplication, so only a trial shows that it is there.
-    (trial,) = translator.translate_batch([["</s>"]], beam_size=1, max_decoding_length=1, return_logits_vocab=True)
+    prompt = ["▁Yes", "</s>"]  # An empty one is answered without running the model.
+    (trial,) = translator.translate_batch([prompt], beam_size=1, max_decoding_length=1, return_logits_vocab=True)
     first_logits(trial)
     return translator

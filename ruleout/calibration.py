@@ -47,6 +47,8 @@ class Calibration(_Frozen):
     """The weight of one pairwise link in an order."""
     continuity: float = 0.0
     """The weight, in an order, of how well each sentence reads after its neighbour."""
+    whole_text: float = 0.0
+    """The weight, among the best orders, of how well each reads from start to end."""
     fall_below: float = 0.05
     fall_below_if_backed: float = 0.05
     """Where a quote backs the leader."""

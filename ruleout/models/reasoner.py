@@ -58,7 +58,7 @@ class Reasoner(Protocol):
         """The probability that, of two of the problem's sentences, `first` comes earlier."""
 
     async def continuity(self, first: str | None, second: str) -> float:
-        """How well `second` reads right after `first`, or as an opening: a log weight, 0 if the model cannot tell."""
+        """How well the text `second` reads after `first`, or as an opening: a log weight, 0 if a model cannot tell."""
 
     async def state_premises(self, problem: Problem, candidate: str) -> list[str]:
         """One to three positive statements that must hold if the candidate is right, the main one first."""

@@ -1,6 +1,7 @@
 """Orders sentences from pairwise premises, each judged once and shared by all n! orders."""
 
 import asyncio
+import math
 from itertools import combinations, islice, pairwise, permutations
 
 import numpy as np
@@ -9,7 +10,7 @@ from ruleout.calibration import Calibration
 from ruleout.errors import CallError
 from ruleout.labels import label_of, labels_for
 from ruleout.models.reasoner import Claim
-from ruleout.nodes.odds import log_odds
+from ruleout.nodes.odds import log_odds, shares
 from ruleout.nodes.orderings import Orderings
 from ruleout.nodes.prune import falls_below, standings
 from ruleout.nodes.state import (
@@ -28,6 +29,12 @@ from ruleout.nodes.survey import find_passages
 from ruleout.nodes.together import together
 from ruleout.records import Judgement, Problem
 
+_REREAD = 8
+_WORDS_RATED = 32  # Only the start of a sentence depends much on what came before it.
+
+Orders = dict[tuple[int, ...], float]
+"""The sentences' positions, and the probability of that order."""
+
 
 async def link(state: State, tools: Tools) -> Update:
     """For every pair of sentences, both ways round: does this come before that, and does that read on from this?"""
@@ -39,7 +46,7 @@ async def link(state: State, tools: Tools) -> Update:
     try:
         passages = await find_passages(state, tools)
         asked = [reasoner.precedes(problem, texts[a], texts[b], passages) for a, b in pairs]
-        judged = await together([*asked, *(reasoner.continuity([*texts, None][a], texts[b]) for a, b in steps)])
+        judged = await together([*asked, *(reasoner.continuity([*texts, None][a], _start(texts[b])) for a, b in steps)])
     except CallError as error:
         return failed("judge the links", error)
     before[*zip(*pairs, strict=True)] = judged[: len(pairs)]
@@ -52,27 +59,46 @@ async def rank(state: State, tools: Tools) -> Update:
     """The best orders become the candidates. A rival's premise is its least likely link."""
     assert state["links"], "the graph comes here only with links"
     problem, calibration = state["problem"], tools.reasoner.calibration
-    orders, holds = await asyncio.to_thread(_weigh, state["links"], calibration, tools.settings.candidates)
-    best, leading = orders[0]
+    count, fault = tools.settings.candidates, {}
+    by_links, holds = await asyncio.to_thread(_weigh, state["links"], calibration, max(count, _REREAD))
+    try:
+        orders = await _reread(by_links, problem, tools) if calibration.whole_text else by_links
+    except CallError as error:
+        orders, fault = by_links, failed("read the best orders whole", error)
+    for order, probability in orders.items():
+        for a, b in combinations(order, 2):
+            holds[a][b] += probability - by_links[order]
+    (best, leading), *_ = best_first = sorted(orders.items(), key=lambda entry: -entry[1])
     candidates: dict[str, Candidate] = {}
-    for order, probability in orders:
+    for order, probability in best_first[:count]:
         departures = [(a, b) for a, b in combinations(order, 2) if best.index(a) > best.index(b)]
         shown = [min(departures, key=lambda pair: holds[pair[0]][pair[1]])] if departures else pairwise(order)
         candidate = order_candidate(problem, [label_of(place) for place in order])
-        candidate["premises"] = [link_premise(problem, a, b, holds[a][b]) for a, b in shown]
+        candidate["premises"] = [link_premise(problem, a, b, min(max(holds[a][b], 0), 1)) for a, b in shown]
         candidate["probability"], candidate["fallen"] = probability, probability < falls_below(leading, calibration)
         candidates[candidate["label"]] = candidate
-    return {"candidates": candidates, "step": standings({}, candidates)}
+    return {"candidates": candidates, "step": standings({}, candidates), **fault}
 
 
-def _weigh(
-    links: Links, calibration: Calibration, count: int
-) -> tuple[list[tuple[tuple[int, ...], float]], list[list[float]]]:
+async def _reread(orders: Orders, problem: Problem, tools: Tools) -> Orders:
+    """Shares out their probability anew. Links see two sentences at a time, and so miss who has been introduced."""
+    texts = (" ".join(_start(problem["options"][place]) for place in order) for order in orders)
+    ratings = await together(tools.reasoner.continuity(None, text) for text in texts)
+    weight, at_stake = tools.reasoner.calibration.whole_text, sum(orders.values())
+    scores = [math.log(max(p, 1e-12)) + weight * rating for p, rating in zip(orders.values(), ratings, strict=True)]
+    return {order: at_stake * share for order, share in zip(orders, shares(scores), strict=True)}
+
+
+def _start(sentence: str) -> str:
+    return " ".join(sentence.split()[:_WORDS_RATED])
+
+
+def _weigh(links: Links, calibration: Calibration, count: int) -> tuple[Orders, list[list[float]]]:
     leaning = np.vectorize(log_odds)(links["before"])
     # Asked both ways round, a model's liking for the first position cancels out.
     before = calibration.link * (leaning - leaning.T) / 4
     orderings = Orderings(before, calibration.continuity * np.array(links["next_to"]))
-    return list(islice(orderings.likeliest(), count)), orderings.precedence().tolist()
+    return dict(islice(orderings.likeliest(), count)), orderings.precedence().tolist()
 
 
 async def confirm(state: State, tools: Tools) -> Update:

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from scripted import CONTRADICTED, ENTAILED, Scripted, Shelf
 
 from ruleout import solve
+from ruleout.calibration import Calibration
+from ruleout.errors import CallError
 from ruleout.labels import labels_for
 from ruleout.models.reasoner import Proposal
 from ruleout.nodes import forms
@@ -158,6 +160,36 @@ def test_an_order_shows_its_rivals_and_the_link_that_broke_each():
     assert [(p.text, p.verdict) for p in rival.premises] == [
         ('A "He went out." comes before B "He woke up."', "contradicted")
     ]
+
+
+class ReadsWhole(Scripted):
+    """Its links lean slightly to the sentences as given, and only the other order reads well."""
+
+    def __init__(self, fault=None):
+        super().__init__()
+        self.calibration, self.fault = Calibration(whole_text=1), fault
+
+    async def precedes(self, problem, first, second, passages):
+        return 0.6 if first == "She sat." else 0.4
+
+    async def continuity(self, first, second):
+        if self.fault and second.count(".") == 2:
+            raise self.fault
+        return 0.0 if second == "Ann came. She sat." else -9.0
+
+
+def test_reading_an_order_whole_overturns_weak_links():
+    result = solve("Put these in order.", ["She sat.", "Ann came."], kind="order", model=ReadsWhole())
+
+    assert (result.status, result.answer) == ("answered", ["B", "A"])
+    verdicts = {candidate.label: candidate.premises[0].verdict for candidate in result.candidates}
+    assert verdicts == {"B-A": "entailed", "A-B": "contradicted"}
+
+
+def test_the_links_still_give_a_guess_when_that_reading_fails():
+    result = solve("Put these in order.", ["She sat.", "Ann came."], kind="order", model=ReadsWhole(CallError("down")))
+
+    assert (result.status, result.unsure_reason, result.answer) == ("unsure", "check_failed", ["A", "B"])
 
 
 def test_twelve_sentences_cost_one_call_a_link():

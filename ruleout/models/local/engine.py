@@ -20,7 +20,6 @@ WINDOW = 1536
 """Tokens in a prompt. Attention over more would take the process past 2 GB."""
 _BATCH_TOKENS = 1280  # Each holds 0.2 MB of attention state in flan-t5-large.
 _GPU_ROOM = 4
-_LONGEST_RATED = 48  # Only the start of a reply depends much on what came before it.
 _GATHER_SECONDS = 0.004
 
 
@@ -74,7 +73,7 @@ class Engine:
 
     async def rate(self, prompt: str, reply: str) -> float:
         """The log-probability of a given reply."""
-        target = self._tokens(reply)[:-1][:_LONGEST_RATED]
+        target = self._tokens(reply)[:-1]
         output = await self._submit(_Request(self._tokens(prompt), Decoding(length=0), target=target))
         count_tokens(len(target), 0)
         return float(sum(output.log_probs))

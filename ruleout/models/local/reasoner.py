@@ -31,6 +31,7 @@ _FITTED = Calibration(
     of_statements=Weights(prior=0.2, entailed=0.5, contradicted=0.32, run_off=0),
     link=0.42,
     continuity=0.22,
+    whole_text=0.5,
     fall_below=0.065,
     fall_below_if_backed=0.12,
     answer_above=0.66,

@@ -7,7 +7,7 @@ from ruleout.errors import CallError
 from ruleout.labels import answer_words, label_of
 from ruleout.models.prompts import show_options, show_passages
 from ruleout.nodes import replies
-from ruleout.nodes.order import order_candidate, sentences_of
+from ruleout.nodes.order import order_candidate
 from ruleout.nodes.plan import given_candidates, is_open
 from ruleout.nodes.state import Candidate, State, Tools, Update, failed, new_candidate
 from ruleout.nodes.survey import compare, find_passages
@@ -37,8 +37,7 @@ async def choose(state: State, tools: Tools) -> Update:
     """Answers at once, with no reasoning."""
     try:
         if state["problem"]["kind"] == "order":
-            vote = _read_vote(await tools.reasoner.write(free_prompt("direct", state, tools)), state["problem"])
-            return await _tally([vote], state, tools)
+            return await _tally([[await tools.reasoner.write(free_prompt("direct", state, tools))]], state, tools)
         return await _choose_at_once(state, tools)
     except CallError as error:
         return failed("answer", error)
@@ -60,14 +59,13 @@ async def reason(state: State, tools: Tools) -> Update:
 async def extract(state: State, tools: Tools) -> Update:
     """Reads each chain's answer, asking the model for it where the chain does not say, and takes the majority."""
 
-    async def vote_of(chain: str) -> Vote | None:
-        if (vote := _read_vote(chain, state["problem"])) is not None:
-            return vote
-        reply = await tools.reasoner.write(free_prompt("extract", state, tools, reasoning=chain))
-        return _read_vote(reply, state["problem"])
+    async def concluded(chain: str) -> list[str]:
+        if _read_vote(chain, state["problem"]) is not None:
+            return [chain]
+        return [chain, await tools.reasoner.write(free_prompt("extract", state, tools, reasoning=chain))]
 
     try:
-        return await _tally(await together(map(vote_of, state["replies"])), state, tools)
+        return await _tally(await together(map(concluded, state["replies"])), state, tools)
     except CallError as error:
         return failed("extract the answer", error)
 
@@ -115,10 +113,12 @@ def _read_vote(reply: str, problem: Problem) -> Vote | None:
     return None if several is None else tuple(several)
 
 
-async def _tally(cast: Sequence[Vote | None], state: State, tools: Tools) -> Update:
-    problem, votes = state["problem"], [vote for vote in cast if vote is not None]
+async def _tally(attempts: Sequence[list[str]], state: State, tools: Tools) -> Update:
+    """Each attempt votes with its last reply."""
+    problem = state["problem"]
+    votes = [vote for attempt in attempts if (vote := _read_vote(attempt[-1], problem)) is not None]
     if not votes:
-        return {**await _guess(state, tools), "fallback": True}
+        return {**await _guess([reply for attempt in attempts for reply in attempt], state, tools), "fallback": True}
     if is_open(problem):
         wordings = {tuple(answer_words(text)): text for (text,) in reversed(votes)}
         counts = Counter(tuple(answer_words(text)) for (text,) in votes).most_common()
@@ -134,12 +134,13 @@ async def _tally(cast: Sequence[Vote | None], state: State, tools: Tools) -> Upd
     return _outcome(candidates, list(backing.values()), chosen)
 
 
-async def _guess(state: State, tools: Tools) -> Update:
-    """For when no reply names an answer: the direct choice, or the sentences as they were given."""
-    if state["problem"]["kind"] != "order":
+async def _guess(written: Sequence[str], state: State, tools: Tools) -> Update:
+    """For when no reply names an answer: the direct choice, or as much of an order as was written."""
+    problem = state["problem"]
+    if problem["kind"] != "order":
         return await _choose_at_once(state, tools)
-    given = order_candidate(state["problem"], list(sentences_of(state["problem"])))
-    return _outcome({given["label"]: given}, [0.0], [given["label"]])
+    guess = order_candidate(problem, replies.guess_order(written, len(problem["options"])))
+    return _outcome({guess["label"]: guess}, [0.0], [guess["label"]])
 
 
 def _outcome(candidates: dict[str, Candidate], probabilities: Sequence[float], chosen: list[str]) -> Update:

@@ -63,12 +63,22 @@ def read_choices(reply: str, options: Sequence[str]) -> list[str] | None:
 
 
 def read_order(reply: str, count: int) -> list[str] | None:
+    named = _order_in(reply, count)
+    return named if len(named) == count else None
+
+
+def guess_order(replies: Sequence[str], count: int) -> list[str]:
+    """The fullest of some unfinished orders, and then the sentences that it left out."""
+    begun = max((_order_in(reply, count) for reply in replies), key=len)
+    return list(dict.fromkeys([*begun, *labels_for(count)]))
+
+
+def _order_in(reply: str, count: int) -> list[str]:
     labels = labels_for(count)
     text = conclusion(reply) or reply
     if run := re.search(rf"\b[A-{labels[-1]}]{{{count}}}\b", text):
         text = " ".join(run[0])
-    named = _labels_in(text, labels)
-    return named if len(named) == count else None
+    return _labels_in(text, labels)
 
 
 def read_text_answer(reply: str) -> str | None:

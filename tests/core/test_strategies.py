@@ -71,6 +71,15 @@ def test_iep_cot_asks_for_the_verdict_that_its_reasoning_left_out():
     assert sum("Reasoning:" in prompt for prompt in prompts(model)) == 2  # Oslo's premises, and not Lima's.
 
 
+@pytest.mark.parametrize("strategy", ["direct", "cot"])
+@pytest.mark.parametrize(("reply", "guess"), [("C, C, A", ["C", "A", "B"]), ("Hard to say.", ["A", "B", "C"])])
+def test_an_unfinished_order_is_completed_as_a_guess(strategy, reply, guess):
+    model = Scripted(replies=lambda prompt: reply)
+    result = solve("Put the stops in order.", CITIES, kind="order", model=model, strategy=strategy)
+
+    assert (result.status, result.fallback, result.answer) == ("unsure", True, guess)
+
+
 def test_iep_guesses_when_all_fall():
     result = solve(QUESTION, CITIES, model=paper_model({"has a port": "contradiction"}), strategy="iep")
 

@@ -20,6 +20,8 @@ class Weights(_Frozen):
     entailed: float = 0.5
     contradicted: float = 0.5
     run_off: float = 0.5
+    bias: float = 0.0
+    """Among rivals it would cancel out, so it counts only for options that stand alone."""
 
 
 class Fit(_Frozen):
@@ -43,6 +45,8 @@ class Calibration(_Frozen):
     """For "which is true?" with evidence. Such a question gives a comparison nothing to go on."""
     alone: Weights = Weights(entailed=0.25, contradicted=0.25)
     """For options that stand or fall each on its own."""
+    alone_if_backed: Weights = alone
+    """The same where a quote backs some option. In sight of such a passage, a model says yes too readily."""
     link: float = 1.0
     """The weight of one pairwise link in an order."""
     continuity: float = 0.0

@@ -15,7 +15,7 @@ async def prune(state: State, tools: Tools) -> Update:
     weights = weights_for(state["problem"], tools)
     candidates = {label: _with_parts(candidate, state) for label, candidate in state["candidates"].items()}
     if stand_alone(state):
-        probabilities = _each_alone(state, calibration.alone)
+        probabilities = _each_alone(state, calibration)
     else:
         probabilities = _after_run_off(_as_rivals(list(candidates.values()), weights), state, weights)
 
@@ -92,13 +92,13 @@ def _after_run_off(probabilities: dict[str, float], state: State, weights: Weigh
     return probabilities | {first: at_stake * share, second: at_stake * (1 - share)}
 
 
-def _each_alone(state: State, weights: Weights) -> dict[str, float]:
+def _each_alone(state: State, calibration: Calibration) -> dict[str, float]:
     candidates = state["candidates"]
-    scores = {
-        label: weights.prior * log_odds(c["prior"]) + (_evidence_score(c, weights) if is_judged(c) else 0.0)
-        for label, c in candidates.items()
-        if c["combines"] is None
-    }
+    plain = [candidate for candidate in candidates.values() if candidate["combines"] is None]
+    weights = calibration.alone_if_backed if any(is_supported(c, calibration) for c in plain) else calibration.alone
+    scores = {c["label"]: weights.bias + weights.prior * log_odds(c["prior"]) for c in plain}
+    for candidate in filter(is_judged, plain):
+        scores[candidate["label"]] += _evidence_score(candidate, weights)
     # Each option claims that some set is right and the rest wrong; this is that claim's odds against "none".
     claims = {
         label: sum(scores[part] for part in ([label] if c["combines"] is None else c["combines"]))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scripted import CONTRADICTED, ENTAILED, Scripted, Shelf
 
 from ruleout import solve
-from ruleout.calibration import Calibration
+from ruleout.calibration import Calibration, Weights
 from ruleout.errors import CallError
 from ruleout.labels import labels_for
 from ruleout.models.reasoner import Proposal
@@ -147,6 +147,14 @@ def test_many_options_are_narrowed_at_linear_cost():
 
     assert compared(20) < 1.5 * 20
     assert compared(200) < 1.5 * 200
+
+
+@pytest.mark.parametrize(("verdicts", "chosen"), [({"Tea": ENTAILED}, ["A"]), ({}, ["A", "B"])])
+def test_a_leaning_to_yes_is_corrected_only_where_a_quote_backs_an_option(verdicts, chosen):
+    model = Scripted(weights={"Tea": 0.9, "Soup": 0.6}, verdicts=verdicts)
+    model.calibration = Calibration(alone_if_backed=Weights(bias=-1))
+
+    assert solve("Which are drinks?", ["Tea", "Soup"], kind="all", context="We pour tea.", model=model).answer == chosen
 
 
 def test_an_order_shows_its_rivals_and_the_link_that_broke_each():

@@ -29,6 +29,7 @@ _FITTED = Calibration(
     with_evidence=Weights(prior=0.6, entailed=0.4, contradicted=0.17, run_off=0.4),
     without_evidence=Weights(prior=0.6, entailed=0.1, contradicted=0.1, run_off=0.5),
     of_statements=Weights(prior=0.2, entailed=0.5, contradicted=0.32, run_off=0),
+    alone_if_backed=Weights(prior=1.1, entailed=0, contradicted=0, bias=-1.15),
     link=0.42,
     continuity=0.22,
     whole_text=0.5,

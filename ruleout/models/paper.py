@@ -66,7 +66,7 @@ class PaperReasoner:
         )
 
     async def precedes(self, problem: Problem, first: str, second: str, passages: Sequence[Passage]) -> float:
-        claim = Claim(problem, f"{first} {second}", f'"{first}" comes before "{second}"')
+        claim = Claim(problem, candidate=f"After that: {second}", premise=first)
         return 1 - (await self.judge(claim, passages))["contradicted"]
 
     async def continuity(self, first: str | None, second: str) -> float:

@@ -93,7 +93,7 @@ def test_iep_keeps_all_survivors_when_all_may_apply():
 
 
 def test_iep_orders_by_contradicted_links():
-    model = paper_model({'"Oslo" comes before': "contradiction", 'before "Lima"': "contradiction"})
+    model = paper_model({"Premise: Oslo\n": "contradiction", "Option: After that: Lima": "contradiction"})
     result = solve("Put the stops in order.", CITIES, kind="order", model=model, strategy="iep")
 
     assert (result.status, result.answer) == ("answered", ["B", "C", "A"])

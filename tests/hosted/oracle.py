@@ -59,7 +59,7 @@ class Oracle:
             return f"1. {self.right[0]}\n2. Lima\n3. Cairo\n4. Quito"
         if "What is the premise" in task:
             return f"It is {_after('Option: ', task)}."
-        if link := re.search(r'"(.*)" comes before "(.*)"', task):
+        if link := re.search(r"Premise: (.*)\nOption: After that: (.*)", task):
             return "entailment" if self.right.index(link[1]) < self.right.index(link[2]) else "contradiction"
         if "Whether it entails" in task:
             return "entailment" if self._believes(_after("Premise: ", task)) else "contradiction"

@@ -102,6 +102,20 @@ async def test_a_batch_gives_each_request_its_own_reply(loaded):
     assert [odds[0] for odds in shared] == pytest.approx([odds[0] for odds in alone], abs=0.05)
 
 
+async def test_short_replies_are_not_padded_to_a_long_one_that_came_first(loaded, monkeypatch):
+    engine, _ = loaded
+    run, padded = engine._run, []
+
+    def measured(batch):
+        padded.append(len(batch) * max(len(request.target) for request in batch))
+        return run(batch)
+
+    monkeypatch.setattr(engine, "_run", measured)
+    await asyncio.gather(*(engine.rate("Go on.", reply) for reply in ["It rained. " * 100, *["It rained."] * 20]))
+
+    assert max(padded) < WINDOW
+
+
 async def test_a_cancelled_or_overlong_request_does_not_stop_the_engine(loaded):
     engine, _ = loaded
     abandoned = asyncio.create_task(engine.generate("Tell a story.", Decoding(length=8)))

@@ -40,6 +40,11 @@ class _Request:
     target: list[str] = field(default_factory=list)
     reply: Future[Any] = field(default_factory=Future)
 
+    @property
+    def size(self) -> int:
+        """A rated token counts double, for its logits."""
+        return len(self.tokens) + 2 * len(self.target)
+
 
 class Engine:
     def __init__(self, folder: Path) -> None:
@@ -120,10 +125,10 @@ class Engine:
         with self._arrival:
             oldest = self._waiting[0]
             alike = [request for request in self._waiting if request.decoding == oldest.decoding]
-            alike.sort(key=lambda request: abs(len(request.tokens) - len(oldest.tokens)))
-            batch, longest = [oldest], len(oldest.tokens)
+            alike.sort(key=lambda request: abs(request.size - oldest.size))
+            batch, longest = [oldest], oldest.size
             for request in alike[1:]:
-                longest = max(longest, len(request.tokens) + 2 * len(request.target))
+                longest = max(longest, request.size)
                 if longest * (len(batch) + 1) * oldest.decoding.beams > _BATCH_TOKENS * self._room:
                     break
                 batch.append(request)

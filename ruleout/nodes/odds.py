@@ -10,6 +10,11 @@ def log(probability: float) -> float:
     return math.log(max(probability, _CERTAIN))
 
 
+def log_share(share: float) -> float:
+    """For a share among many, which may rightly be far smaller than any one reply."""
+    return math.log(max(share, 1e-12))
+
+
 def log_odds(probability: float) -> float:
     return log(probability) - log(1 - probability)
 

@@ -1,7 +1,6 @@
 """Orders sentences from pairwise premises, each judged once and shared by all n! orders."""
 
 import asyncio
-import math
 from itertools import combinations, islice, pairwise, permutations
 
 import numpy as np
@@ -10,7 +9,7 @@ from ruleout.calibration import Calibration
 from ruleout.errors import CallError
 from ruleout.labels import label_of, labels_for
 from ruleout.models.reasoner import Claim
-from ruleout.nodes.odds import log_odds, shares
+from ruleout.nodes.odds import log_odds, log_share, shares
 from ruleout.nodes.orderings import Orderings
 from ruleout.nodes.prune import falls_below, standings
 from ruleout.nodes.state import (
@@ -85,7 +84,7 @@ async def _reread(orders: Orders, problem: Problem, tools: Tools) -> Orders:
     texts = (" ".join(_start(problem["options"][place]) for place in order) for order in orders)
     ratings = await together(tools.reasoner.continuity(None, text) for text in texts)
     weight, at_stake = tools.reasoner.calibration.whole_text, sum(orders.values())
-    scores = [math.log(max(p, 1e-12)) + weight * rating for p, rating in zip(orders.values(), ratings, strict=True)]
+    scores = [log_share(p) + weight * rating for p, rating in zip(orders.values(), ratings, strict=True)]
     return {order: at_stake * share for order, share in zip(orders, shares(scores), strict=True)}
 
 
@@ -117,12 +116,8 @@ async def confirm(state: State, tools: Tools) -> Update:
     return {"candidates": {leader["label"]: {**leader, "premises": premises}}, "step": {"summary": summary}}
 
 
-def sentences_of(problem: Problem) -> dict[str, str]:
-    return dict(zip(labels_for(len(problem["options"])), problem["options"], strict=True))
-
-
 def order_candidate(problem: Problem, order: list[str]) -> Candidate:
-    sentences = sentences_of(problem)
+    sentences = dict(zip(labels_for(len(problem["options"])), problem["options"], strict=True))
     return new_candidate("-".join(order), " ".join(sentences[label] for label in order))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ruleout.errors import CallError
 from ruleout.models.reasoner import Reasoner
 from ruleout.nodes import forms
-from ruleout.nodes.odds import log, log_odds, shares
+from ruleout.nodes.odds import log, log_odds, log_share, shares
 from ruleout.nodes.plan import is_open
 from ruleout.nodes.searching import search_for_run
 from ruleout.nodes.state import Candidate, State, Tools, Update, failed, ranked
@@ -35,7 +35,7 @@ async def survey(state: State, tools: Tools) -> Update:
         # A second reading is a second opinion, and the first still counts.
         priors = [math.sqrt(prior * candidate["prior"]) for prior, candidate in zip(priors, candidates, strict=True)]
     if not stand_alone(state):
-        priors = shares([math.log(max(prior, 1e-12)) for prior in priors])
+        priors = shares([log_share(prior) for prior in priors])
     updated = {c["label"]: {**c, "prior": prior} for c, prior in zip(candidates, priors, strict=True)}
     by_label = dict(zip(updated, priors, strict=True))
     leader = max(by_label, key=lambda label: by_label[label])
@@ -116,7 +116,7 @@ async def _in_heats(
     quota = max(1, reasoner.most_compared // 4)
     through = [place for order in orders for place in order[:quota]]
     final = await _in_heats(reasoner, problem, [texts[place] for place in through], passages)
-    scores = {place: math.log(max(share, 1e-12)) for place, share in zip(through, final, strict=True)}
+    scores = {place: log_share(share) for place, share in zip(through, final, strict=True)}
     for order in orders:
         # Who dropped out keeps the distance that it had to the last one through.
         last = order[:quota][-1]

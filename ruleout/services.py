@@ -9,6 +9,7 @@ import time
 from asyncio import sleep, wrap_future
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from concurrent.futures import Future
+from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from functools import cache, partial
 from queue import SimpleQueue
@@ -50,6 +51,16 @@ def without_keys(message: str, keys: Iterable[str]) -> str:
     for key in filter(None, keys):
         message = message.replace(key, "***")
     return one_line(message)[:240].rstrip(".")
+
+
+@dataclass
+class Halt:
+    """Shared by calls that must not be sent once one of them has met a fault that only the user can mend."""
+
+    reason: ServiceError | None = None
+
+
+batch_halt: contextvars.ContextVar[Halt | None] = contextvars.ContextVar("ruleout_batch_halt", default=None)
 
 
 class _Pool:

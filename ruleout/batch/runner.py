@@ -18,6 +18,7 @@ from ruleout.nodes.state import Tools
 from ruleout.question import Question
 from ruleout.question_files import Row
 from ruleout.result import Result
+from ruleout.services import Halt, batch_halt
 
 _Answer = Callable[[Question], Awaitable[Result]]
 
@@ -40,7 +41,7 @@ async def run_rows(rows: Iterable[Row], tools: Tools, deliver: Callable[[Result]
     if settings.scheduler is None:
         # A question mostly has one hosted call in flight, and none while it searches.
         room = settings.concurrency * (2 if is_chat_model(tools.reasoner) else 1)
-        await _run(rows, tools, deliver, partial(_answer_here, compile_graph(tools)), lambda: room)
+        await _run(rows, tools, deliver, partial(answer_here, compile_graph(tools), Halt()), lambda: room)
         return
     recipe, rows = Recipe.of(tools), iter(rows)
     if first := next(rows, None):  # A finished run needs no cluster.
@@ -94,7 +95,9 @@ async def _run(
         raise ServiceError(f"The budget of {budget.limit:,} tokens is spent (--max-total-tokens).")
 
 
-async def _answer_here(graph: Graph, question: Question) -> Result:
+async def answer_here(graph: Graph, halt: Halt, question: Question) -> Result:
+    """Run it as a task of its own, whose context then keeps the batch's halt."""
+    batch_halt.set(halt)
     result: Result = (await graph.ainvoke(question.model_dump()))["result"]
     return result
 

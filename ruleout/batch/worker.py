@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from distributed import secede
 
 from ruleout.batch.recipe import Recipe
+from ruleout.batch.runner import answer_here
 from ruleout.errors import RuleoutError
 from ruleout.graphs.background import in_background
 from ruleout.graphs.eliminator import Graph, compile_graph
@@ -14,6 +15,7 @@ from ruleout.models.meter import current_transcript
 from ruleout.nodes.state import Tools
 from ruleout.question import Question
 from ruleout.result import Result
+from ruleout.services import Halt
 
 
 class Refusal(NamedTuple):
@@ -33,6 +35,7 @@ class _Run:
     tools: Tools
     graph: Graph
     documents: str
+    halt: Halt = field(default_factory=Halt)
     under_way: set[Future[Any]] = field(default_factory=set)
 
 
@@ -61,10 +64,10 @@ def answer(run_id: str, question: Question, keep_raw: bool) -> Reply | Refusal |
     exchanges: list[tuple[str, str]] = []
     token = current_transcript.set((lambda prompt, reply: exchanges.append((prompt, reply))) if keep_raw else None)
     try:
-        with in_background(run.graph.ainvoke(question.model_dump())) as work:
+        with in_background(answer_here(run.graph, run.halt, question)) as work:
             run.under_way.add(work)
             work.add_done_callback(run.under_way.discard)
-            outcome = work.result()["result"]
+            outcome: Result | RuleoutError = work.result()
     except RuleoutError as error:
         outcome = error
     except CancelledError:

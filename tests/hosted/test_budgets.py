@@ -117,6 +117,16 @@ def test_a_batch_stops_when_the_quota_is_spent_and_resumes(batch, openai):
     assert (status, len(whole), len(openai.exchanges)) == (0, 12, 3 * (12 - len(first)))
 
 
+@pytest.mark.parametrize("concurrency", [1, 2])
+def test_no_question_of_a_batch_calls_again_once_one_has_been_refused(batch, openai, tmp_path, concurrency):
+    for answered in range(9):
+        openai.faults = [None] * answered + ["quota"] * 100
+
+        assert batch("--concurrency", concurrency)[0] == 1
+        assert len(openai.exchanges) <= answered + concurrency
+        (tmp_path / "results.jsonl").unlink()
+
+
 def test_a_batch_runs_at_the_concurrency_limit(batch, openai):
     openai.delay = 0.15
 

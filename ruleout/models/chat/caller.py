@@ -19,7 +19,7 @@ from ruleout.models.chat.faults import UnreachableError, check_finish, fault_of
 from ruleout.models.chat.forms import read_form, schema_of, sketch_of
 from ruleout.models.chat.providers import Provider, Request
 from ruleout.models.meter import count_call, count_tokens, transcribe
-from ruleout.services import in_pool, retried
+from ruleout.services import Halt, batch_halt, in_pool, retried
 
 T = TypeVar("T")
 Form = TypeVar("Form", bound=BaseModel)
@@ -29,7 +29,7 @@ class Caller:
     def __init__(self, provider: Provider, system: str, concurrency: int) -> None:
         self._provider, self._concurrency = provider, concurrency
         self._opening: list[BaseMessage] = [SystemMessage(system)] if system else []
-        self._stop: ServiceError | None = None
+        self._halt = Halt()
         self._reached = False
 
     async def write(self, prompt: str, sample: bool) -> str:
@@ -44,17 +44,10 @@ class Caller:
 
     async def _call(self, prompt: str, wish: Request, read: Callable[[AIMessage], T]) -> T:
         request = replace(wish, messages=[*self._opening, HumanMessage(prompt)])
-        earlier_stop, abandoned = self._stop, threading.Event()
-
-        def check_wanted() -> None:
-            # Calls that were already waiting share a stop. A later question tries afresh.
-            if self._stop is not earlier_stop:
-                raise ServiceError(str(self._stop))
-            if abandoned.is_set():
-                raise CallError("the call was cancelled")
+        halt, abandoned = batch_halt.get() or self._halt, threading.Event()
 
         async def attempt() -> T:
-            reply = await in_pool(lambda: self._send(request, check_wanted), self._concurrency)
+            reply = await in_pool(lambda: self._send(request, halt, abandoned), self._concurrency)
             transcribe(prompt, _written(reply))
             check_finish(reply)
             return read(reply)
@@ -68,12 +61,15 @@ class Caller:
         finally:
             abandoned.set()
 
-    def _send(self, request: Request, check_wanted: Callable[[], None]) -> AIMessage:
+    def _send(self, request: Request, halt: Halt, abandoned: threading.Event) -> AIMessage:
         """Runs in the pool."""
         provider, budget = self._provider, current_budget.get()
         expected = _most_tokens(request) if budget else 0
         with budget.reserved(expected) if budget else nullcontext() as longest_reply:
-            check_wanted()
+            if halt.reason:
+                raise ServiceError(str(halt.reason))
+            if abandoned.is_set():
+                raise CallError("the call was cancelled")
             count_call()
             request = replace(
                 request,
@@ -89,7 +85,7 @@ class Caller:
                     count_tokens(billed.prompt_tokens or 0, billed.completion_tokens or 0)
                 fault = fault_of(error, provider, request)
                 if isinstance(fault, ServiceError):
-                    self._stop = fault
+                    halt.reason, self._halt = fault, Halt()  # A later run tries afresh.
                 raise fault from None  # The cause may quote the key.
             self._reached = True
             if usage := reply.usage_metadata:

@@ -55,11 +55,11 @@ async def link(state: State, tools: Tools) -> Update:
 
 
 async def rank(state: State, tools: Tools) -> Update:
-    """The best orders become the candidates. A rival's premise is its least likely link."""
+    """The best orders, by their links and then read whole, become the candidates."""
     assert state["links"], "the graph comes here only with links"
     problem, calibration = state["problem"], tools.reasoner.calibration
-    count, fault = tools.settings.candidates, {}
-    by_links, holds = await asyncio.to_thread(_weigh, state["links"], calibration, max(count, _REREAD))
+    count, fault = max(tools.settings.candidates, _REREAD), {}
+    by_links, holds = await asyncio.to_thread(_weigh, state["links"], calibration, count)
     try:
         orders = await _reread(by_links, problem, tools) if calibration.whole_text else by_links
     except CallError as error:
@@ -67,16 +67,25 @@ async def rank(state: State, tools: Tools) -> Update:
     for order, probability in orders.items():
         for a, b in combinations(order, 2):
             holds[a][b] += probability - by_links[order]
+    candidates = _best_as_candidates(orders, holds, problem, tools)
+    return {"candidates": candidates, "step": standings({}, candidates), **fault}
+
+
+def _best_as_candidates(
+    orders: Orders, holds: list[list[float]], problem: Problem, tools: Tools
+) -> dict[str, Candidate]:
+    """A rival's premise is its least likely link."""
     (best, leading), *_ = best_first = sorted(orders.items(), key=lambda entry: -entry[1])
     candidates: dict[str, Candidate] = {}
-    for order, probability in best_first[:count]:
+    for order, probability in best_first[: tools.settings.candidates]:
         departures = [(a, b) for a, b in combinations(order, 2) if best.index(a) > best.index(b)]
         shown = [min(departures, key=lambda pair: holds[pair[0]][pair[1]])] if departures else pairwise(order)
         candidate = order_candidate(problem, [label_of(place) for place in order])
         candidate["premises"] = [link_premise(problem, a, b, min(max(holds[a][b], 0), 1)) for a, b in shown]
-        candidate["probability"], candidate["fallen"] = probability, probability < falls_below(leading, calibration)
+        candidate["probability"] = probability
+        candidate["fallen"] = probability < falls_below(leading, tools.reasoner.calibration)
         candidates[candidate["label"]] = candidate
-    return {"candidates": candidates, "step": standings({}, candidates), **fault}
+    return candidates
 
 
 async def _reread(orders: Orders, problem: Problem, tools: Tools) -> Orders:

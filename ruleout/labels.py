@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _ARTICLE = re.compile(r"(?<!\S)(?:(?i:an|the)|a|^A)(?=\s)")
 _MEANINGFUL = re.compile(r"(?<=\d)[-–.:/](?=\d)|(?<!\S)[-.](?=\d)|(?<=\w)#")
@@ -15,6 +16,12 @@ def label_of(position: int) -> str:
 
 def labels_for(count: int) -> list[str]:
     return [label_of(position) for position in range(count)]
+
+
+def yes_and_no(options: Iterable[str]) -> list[str]:
+    """Each option as "yes" or "no", if the choice is between just those two. Otherwise nothing."""
+    words = [option.casefold().strip(".") for option in options]
+    return words if sorted(words) == ["no", "yes"] else []
 
 
 def answer_words(text: str) -> list[str]:

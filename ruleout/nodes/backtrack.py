@@ -3,6 +3,7 @@
 import math
 
 from ruleout.errors import CallError
+from ruleout.labels import yes_and_no
 from ruleout.nodes.odds import log_odds
 from ruleout.nodes.plan import is_open
 from ruleout.nodes.prune import weights_for
@@ -45,7 +46,8 @@ def way_back(state: State, tools: Tools) -> tuple[Move, str] | None:
 
 def _can_hold_a_run_off(state: State, tools: Tools) -> bool:
     plain_rivals = not (stand_alone(state) or state["negated"] or is_open(state["problem"]))
-    return plain_rivals and weights_for(state["problem"], tools).run_off > 0
+    asked_already = yes_and_no(candidate["text"] for candidate in state["candidates"].values())
+    return plain_rivals and not asked_already and weights_for(state["problem"], tools).run_off > 0
 
 
 def can_afford(state: State, move: Move) -> bool:

@@ -6,7 +6,7 @@ The rules are narrow on purpose. A form that they miss is left to the model; one
 import re
 from collections.abc import Sequence
 
-from ruleout.labels import labels_for
+from ruleout.labels import labels_for, yes_and_no
 from ruleout.sentences import one_line, sentence_spans
 
 _AUXILIARY = "is|are|was|were|am|do|does|did|can|could|will|would|shall|should|may|might|must|has|have|had"
@@ -61,7 +61,7 @@ def asks_yes_or_no(question: str) -> bool:
 
 def is_no(option: str, options: Sequence[str]) -> bool:
     """Whether this is the "no" of a choice between just yes and no."""
-    return option.casefold().strip(".") == "no" and {text.casefold().strip(".") for text in options} == {"yes", "no"}
+    return option.casefold().strip(".") == "no" and bool(yes_and_no(options))
 
 
 def combinations(options: Sequence[str]) -> dict[str, list[str]]:

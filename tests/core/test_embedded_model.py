@@ -82,6 +82,24 @@ def test_a_prompt_file_replaces_a_prompt(small_model, tmp_path):
     assert result.answer_text != plain.answer_text
 
 
+async def test_yes_and_no_have_no_position_to_favour(small_model):
+    model = reasoner.LocalReasoner(small_model.removeprefix("local:"))
+    leanings = []
+    for question in ("Is a banana a fruit?", "Is a carrot an animal?"):
+        problem = {"question": question, "examples": ""}
+        yes, no = await model.compare(problem, ["Yes", "No"], [])
+        assert await model.compare(problem, ["no.", "YES"], []) == pytest.approx([no, yes])
+        leanings.append(yes)
+
+    assert leanings[0] > leanings[1]
+
+
+async def test_a_closing_newline_changes_no_reply(loaded):
+    engine, _ = loaded
+
+    assert await engine.score("Is snow white?\n", ["yes", "no"]) == await engine.score("Is snow white?", ["yes", "no"])
+
+
 async def test_concurrent_questions_share_batches(small_model, loaded):
     engine, _ = loaded
     before = engine.batches

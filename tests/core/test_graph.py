@@ -97,6 +97,13 @@ async def test_a_close_call_gets_a_run_off_in_both_orders():
     assert (result.status, result.answer) == ("answered", ["B"])
 
 
+async def test_yes_and_no_are_compared_once_however_close():
+    model = Scripted(lambda texts, _: {"Yes": 55, "No": 45})
+    result = await asolve("Is the depot in Oslo?", model=model)
+
+    assert (len(model.called("compare")), result.unsure_reason) == (1, "close_call")
+
+
 async def test_a_liking_for_the_first_position_does_not_win_a_run_off():
     model = Scripted(lambda texts, _: {texts[0]: 99} if len(texts) == 2 else {"Oslo": 50, "Lima": 50})
     result = await asolve(QUESTION, CITIES, model=model)

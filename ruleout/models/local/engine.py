@@ -84,7 +84,8 @@ class Engine:
         return float(sum(output.log_probs))
 
     def _tokens(self, text: str) -> list[str]:
-        tokens: list[str] = self.tokenizer.encode(text).tokens
+        # A closing space or newline would become a token, which no prompt had in training.
+        tokens: list[str] = self.tokenizer.encode(text.rstrip()).tokens
         return tokens
 
     async def _submit(self, request: _Request) -> Any:

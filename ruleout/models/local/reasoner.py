@@ -7,7 +7,7 @@ from functools import cache
 
 from ruleout.calibration import Calibration, Weights
 from ruleout.errors import InputError
-from ruleout.labels import labels_for
+from ruleout.labels import labels_for, yes_and_no
 from ruleout.models.local.engine import WINDOW, Decoding, Engine
 from ruleout.models.local.focus import nearest_sentences
 from ruleout.models.local.language import is_foreign
@@ -96,6 +96,10 @@ class LocalReasoner:
         return [Proposal(*reply) for reply in replies]
 
     async def compare(self, problem: Problem, candidates: Sequence[str], passages: Sequence[Passage]) -> list[float]:
+        if words := yes_and_no(candidates):
+            # Given as lettered options, No is chosen for nine in ten hard questions.
+            asked: Problem = {**problem, "question": f"\nYes or no: {problem['question']}"}
+            return await self._score(self._prompt("direct", asked, passages, options="", instruction=""), words)
         options = show_options(candidates, "{label}: {text}\n")
         prompt = self._prompt("compare" if passages else "compare_unaided", problem, passages, options=options)
         return await self._score(prompt, labels_for(len(candidates)))

@@ -84,6 +84,8 @@ class Cluster:
             raise InputError("Two workers died or ran out of memory while answering this question.") from None
 
     async def close(self) -> None:
+        # Cancelling is not enough: Python 3.11's wait_for drops a cancellation that comes with the reply.
+        self._fail("The run is over.")
         for chore in self._chores:
             chore.cancel()
         await asyncio.gather(*self._chores, return_exceptions=True)

@@ -27,9 +27,9 @@ import psutil
 sys.path.pop(0)  # This folder, where "documents" would be this file.
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from documents.pdfs import Text, column, pdf, wrapped
+from retrieval.formats.pdfs import Text, column, pdf, wrapped
 
-from ruleout.cache import cache_folder
+from ruleout.files.cache import cache_folder
 
 PASSAGES_A_FILE = 20
 COMMON = """the of and to a in is for that with on by be are must may from at each all or staff manager days leave
@@ -72,7 +72,7 @@ def peak_memory(figures, name):
 
 def with_model(folder):
     from ruleout import DocumentRetriever
-    from ruleout.models.embedder import embed
+    from ruleout.retrieval.embedding import embed
 
     embed("Loads the model.")
     return DocumentRetriever.from_paths([folder])

@@ -13,7 +13,7 @@ import numpy as np
 import psutil
 from timing import engine_of, row, table
 
-from ruleout.models.local.engine import Decoding
+from ruleout.models.embedded.engine import Decoding
 
 WIDTH, HIDDEN, LAYERS, HEADS = 1024, 2816, 24, 16  # flan-t5-large
 # For each token read: the encoder's attention and feed-forward layers, and the decoder's keys and values.

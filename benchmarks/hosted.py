@@ -18,19 +18,19 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 sys.path[0] = str(ROOT / "tests")  # In place of this folder, where "hosted" would be this file.
 
-from hosted.oracle import Oracle  # noqa: E402
-from hosted.servers import OpenAIServer  # noqa: E402
 from huggingface_hub import hf_hub_download  # noqa: E402
+from services.oracle import Oracle  # noqa: E402
+from services.servers import OpenAIServer  # noqa: E402
 from tokenizers import Tokenizer  # noqa: E402
 
 from ruleout import create_eliminator  # noqa: E402
 from ruleout.batch.job import run_job  # noqa: E402
-from ruleout.graphs.eliminator import make_tools  # noqa: E402
-from ruleout.labels import label_of  # noqa: E402
-from ruleout.nodes.forms import made_positive  # noqa: E402
+from ruleout.batch.questions import read_questions  # noqa: E402
+from ruleout.graphs.eliminator import make_dependencies  # noqa: E402
+from ruleout.language.forms import made_positive  # noqa: E402
+from ruleout.language.labels import label_of  # noqa: E402
+from ruleout.language.sentences import one_line, sentences  # noqa: E402
 from ruleout.question import Question  # noqa: E402
-from ruleout.question_files import read_questions  # noqa: E402
-from ruleout.sentences import one_line, sentences  # noqa: E402
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REPLY_SECONDS = 1.0
@@ -145,11 +145,11 @@ def single_questions(server):
 def batch(server, folder):
     line = '{"question": "Where is the depot?", "options": ["Lima", "Oslo", "Cairo", "Quito"]}\n'
     (folder / "questions.jsonl").write_text(line * QUESTIONS)
-    rows, tools = read_questions(folder / "questions.jsonl"), make_tools(**server.keywords)
+    rows, deps = read_questions(folder / "questions.jsonl"), make_dependencies(**server.keywords)
     server.exchanges = []
     started = time.perf_counter()
-    run_job(rows, tools, folder / "results.jsonl")
-    seconds, limit = time.perf_counter() - started, tools.settings.concurrency
+    run_job(rows, deps, folder / "results.jsonl")
+    seconds, limit = time.perf_counter() - started, deps.settings.concurrency
     ideal = len(server.exchanges) * REPLY_SECONDS / limit
     print(
         f"{QUESTIONS} questions: {len(server.exchanges)} calls in {seconds:.1f} s, at most {server.most_at_once} at "

@@ -15,7 +15,7 @@ from pathlib import Path
 from timing import EXAMPLES, HANDBOOK, command, engine_of, row, table, timed
 
 from ruleout import create_elimination_tool, create_eliminator, evaluate, solve
-from ruleout.models.embedder import embed
+from ruleout.retrieval.embedding import embed
 
 TOWNS = ["".join(p) for p in product(["Ash", "Elm", "Oak", "Mill", "Stone"], ["by", "ford", "ton", "wick"])]
 TOWNS += [f"Upper {town}" for town in TOWNS]

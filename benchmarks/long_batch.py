@@ -20,9 +20,9 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from scripted import CONTRADICTED, ENTAILED, Scripted
 
 from ruleout.batch.job import run_job
-from ruleout.batch.results_file import read_results
-from ruleout.graphs.eliminator import make_tools
-from ruleout.question_files import read_questions
+from ruleout.batch.output.results_file import read_results
+from ruleout.batch.questions import read_questions
+from ruleout.graphs.eliminator import make_dependencies
 
 QUESTIONS = 20_000
 
@@ -54,12 +54,12 @@ def measure(count):
     with tempfile.TemporaryDirectory() as scratch:
         questions, out = Path(scratch, "questions.jsonl"), Path(scratch, "results.jsonl")
         write_questions(questions, count)
-        tools, samples = make_tools(scripted_model()), [resident()]
+        deps, samples = make_dependencies(scripted_model()), [resident()]
         threading.Thread(target=keep_sampling, args=[samples], daemon=True).start()
         cpu, wall = time.process_time(), time.perf_counter()
         rows = read_questions(questions)
         with_rows = resident()
-        run_job(rows, tools, out)
+        run_job(rows, deps, out)
         cpu, wall, peak = time.process_time() - cpu, time.perf_counter() - wall, max(samples)
         right = sum(result.status == "answered" and bool(result.correct) for result in read_results(out))
     if right != count:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ruleout import evaluate
 from ruleout.evals import datasets
-from ruleout.labels import label_of, labels_for
+from ruleout.language.labels import label_of, labels_for
 
 STRATEGIES = ["direct", "ruleout"]
 SAMPLE = 120

@@ -11,11 +11,11 @@ from timing import EXAMPLES, HANDBOOK, row, table, timed
 
 from ruleout import solve
 from ruleout.batch.job import run_job
-from ruleout.batch.results_file import read_results
+from ruleout.batch.output.results_file import read_results
+from ruleout.batch.questions import read_questions
 from ruleout.evals.datasets import sample
-from ruleout.graphs.eliminator import make_tools
-from ruleout.models.embedder import embed
-from ruleout.question_files import read_questions
+from ruleout.graphs.eliminator import make_dependencies
+from ruleout.retrieval.embedding import embed
 
 RUNS = {
     "default": {},
@@ -40,10 +40,10 @@ def main():
     table(f"{len(rows)} questions", "Seconds each", "Tokens read", "Written", "Outside the model")
     for name in given.only:
         embed.cache_clear()
-        tools = make_tools(given.model, docs=given.docs, concurrency=given.concurrency, **RUNS[name])
+        deps = make_dependencies(given.model, docs=given.docs, concurrency=given.concurrency, **RUNS[name])
         with tempfile.TemporaryDirectory() as scratch:
             with timed(given.model) as spent:
-                run_job(rows, tools, out := Path(scratch, "results.jsonl"))
+                run_job(rows, deps, out := Path(scratch, "results.jsonl"))
             usage = [result.usage for result in read_results(out)]
         read, written = sum(u.input_tokens for u in usage), sum(u.output_tokens for u in usage)
         seconds[name] = spent.wall / len(rows)

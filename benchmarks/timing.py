@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import psutil
 
-from ruleout.models.local import reasoner
+from ruleout.models.embedded import reasoner
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 HANDBOOK = EXAMPLES / "handbook"

@@ -11,10 +11,10 @@ from langchain_core.runnables import RunnableConfig, ensure_config
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.types import Checkpointer
 
-from ruleout.graphs.background import in_background
-from ruleout.graphs.eliminator import Graph, compile_graph, make_tools
+from ruleout.graphs.eliminator import Graph, compile_graph, make_dependencies
+from ruleout.graphs.runtime.background import in_background
+from ruleout.graphs.runtime.events import Event
 from ruleout.models.choice import Model
-from ruleout.nodes.events import Event
 from ruleout.question import Question
 from ruleout.result import Result
 
@@ -33,7 +33,7 @@ def create_eliminator(
     **settings: Any,
 ) -> Graph:
     """A compiled LangGraph graph from a question or messages to `{"result": Result}`. Models load on its first run."""
-    return compile_graph(make_tools(model, retriever, **settings).for_app(options, review), checkpointer)
+    return compile_graph(make_dependencies(model, retriever, **settings).for_app(options, review), checkpointer)
 
 
 def solve(
@@ -73,9 +73,9 @@ def _prepared(question: str, options: Sequence[str] | None, keywords: dict[str, 
     """Checks the question before any download, and downloads in the caller's thread, where Ctrl-C works."""
     fields = {name: keywords.pop(name, None) for name in _QUESTION_FIELDS}
     asked = Question.parse({"question": question, "options": options, **fields})
-    tools = make_tools(**keywords)
-    tools.prepare()
-    return compile_graph(tools), asked.model_dump()
+    deps = make_dependencies(**keywords)
+    deps.prepare()
+    return compile_graph(deps), asked.model_dump()
 
 
 async def _run(graph: Graph, fields: dict[str, Any], config: RunnableConfig | None, listen: Listener | None) -> Result:

@@ -7,8 +7,8 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator, model_validator
 
 from ruleout.errors import InputError, invalid
-from ruleout.labels import labels_for
-from ruleout.sentences import one_line
+from ruleout.language.labels import labels_for
+from ruleout.language.sentences import one_line
 
 Kind = Literal["one", "all", "order"]
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
+from ruleout.language.sentences import sentence_spans
 from ruleout.question import Kind
-from ruleout.sentences import sentence_spans
 
 
 class Problem(TypedDict):

@@ -1,20 +1,20 @@
 """What a run returns. These names and shapes are the public contract."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, JsonValue, model_validator
 
-from ruleout.labels import answer_words
+from ruleout.language.labels import answer_words, labels_for
 from ruleout.question import Kind
 
 Status = Literal["answered", "unsure", "none_survives", "error"]
-UnsureReason = Literal["close_call", "no_evidence", "check_failed", "budget_spent"]
+UnsureReason = Literal["close_call", "no_evidence", "check_failed", "budget_spent", "needs_info"]
+Form = Literal["open", "choice", "yes_no", "statement", "situation"]
 Audit = Literal["agrees", "disagrees", "several_hold", "none_holds", "not_covered", "unsure", "not_checked"]
 Outcome = Literal["chosen", "open", "ruled_out"]
 Reason = Literal["contradicted", "unsupported", "outscored"]
 Verdict = Literal["entailed", "contradicted", "unknown"]
 
-SET_ASIDE = "Not checked. "
 CONTENDER = 0.2  # A small model finds many a plausible wrong option entailed.
 
 
@@ -22,9 +22,16 @@ class Evidence(BaseModel):
     source: str
     page: int | None = None
     quote: str
+    heading: str = ""
     metadata: dict[str, JsonValue] = {}
     passage: str = ""
     """The text around the quote, the quote included."""
+
+    @model_validator(mode="after")
+    def _migrate(self) -> Self:
+        """Results stored by 0.2 have the heading in `metadata` alone."""
+        self.heading = self.heading or str(self.metadata.get("heading") or "")
+        return self
 
 
 class SubQuestion(BaseModel):
@@ -41,6 +48,14 @@ class Premise(BaseModel):
     """How likely the model finds that verdict; None where the premise was not judged."""
     evidence: list[Evidence] = []
     sub_questions: list[SubQuestion] = []
+    denies: str | None = None
+    """Where the premise is that a statement is false, that statement."""
+    origin: Evidence | None = None
+    """For a condition, the quote that it was taken from. `evidence` then quotes the person's facts."""
+    any_of: int | None = None
+    """Conditions of one candidate with the same number are alternatives: one of them has to hold."""
+    link: list[str] = []
+    """In an order, the labels of the two sentences that it puts first and second."""
 
 
 class Candidate(BaseModel):
@@ -50,6 +65,8 @@ class Candidate(BaseModel):
     reason: Reason | None = None
     probability: float
     premises: list[Premise] = []
+    order: list[str] = []
+    """For kind `order`, the sentences' labels in this candidate's order."""
 
 
 class Step(BaseModel):
@@ -76,11 +93,19 @@ class Result(BaseModel):
     question: str
     options: list[str] = []
     kind: Kind = "one"
+    form: Form | None = None
+    """How the question was read. None where it could not be."""
+    negated: bool = False
+    """It was read as asking for the odd one out."""
     strategy: str
     model: str
     status: Status
     unsure_reason: UnsureReason | None = None
+    follow_up: str | None = None
+    """With `needs_info`, the question to put to the person."""
     error: str | None = None
+    set_aside: bool = False
+    """It is of a kind that cannot be judged, such as matching. It has no answer, yet nothing went wrong."""
     warnings: list[str] = []
     answer: list[str] = []
     answer_text: str = ""
@@ -90,6 +115,8 @@ class Result(BaseModel):
     """The strategy's own method gave no choice, so the answer is a guess made another way."""
     key: list[str] | None = None
     audit: Audit | None = None
+    evidence: list[Evidence] = []
+    """The deciding passages, best first. Under `no_evidence` they are only the nearest."""
     candidates: list[Candidate] = []
     steps: list[Step] = []
     usage: Usage = Usage()
@@ -98,6 +125,28 @@ class Result(BaseModel):
     """In a batch, the question's line in its file."""
     run: str | None = None
     """In a batch, a digest of the questions, documents and settings."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, stored: Any) -> Any:
+        """Results stored by 0.2 tell by their wording that they were set aside."""
+        if isinstance(stored, dict) and "set_aside" not in stored and isinstance(stored.get("error"), str):
+            return {**stored, "set_aside": stored["error"].startswith("Not checked. ")}
+        return stored
+
+    @model_validator(mode="after")
+    def _migrate_orders(self) -> Self:
+        """Results stored by 0.2 spell an order in its label, and a link in its text."""
+        if self.kind == "order":
+            named = [
+                f'{label} "{text}"' for label, text in zip(labels_for(len(self.options)), self.options, strict=True)
+            ]
+            for candidate in (candidate for candidate in self.candidates if not candidate.order):
+                candidate.order = candidate.label.split("-")
+                links = {f"{a} comes before {b}": [a.split()[0], b.split()[0]] for a in named for b in named}
+                for premise in candidate.premises:
+                    premise.link = links.get(premise.text, [])
+        return self
 
     @property
     def several_hold(self) -> bool:
@@ -110,11 +159,6 @@ class Result(BaseModel):
             and all(premise.verdict != "contradicted" for premise in candidate.premises)
         ]
         return self.kind == "one" and bool(self.options) and len(holding) > 1
-
-    @property
-    def set_aside(self) -> bool:
-        """It is of a kind that cannot be judged, such as matching. It has no answer, yet nothing went wrong."""
-        return self.status == "error" and (self.error or "").startswith(SET_ASIDE)
 
     @property
     def failed(self) -> bool:

@@ -1,14 +1,28 @@
 """The settings of a run. The command line's flags and the Python keywords are both these names."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from ruleout.flags import Flags
-from ruleout.services import checked_url
+from ruleout.errors import invalid
+from ruleout.services.keys import checked_url
 
 Strategy = Literal["ruleout", "iep", "iep-cot", "direct", "cot", "self-consistency", "rag"]
+
+
+class Flags(BaseModel):
+    """A model whose fields are both the command line's flags and Python's keywords."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @classmethod
+    def parse(cls, **given: Any) -> Self:
+        """Checks the given values. One that is None keeps its default."""
+        try:
+            return cls(**{name: value for name, value in given.items() if value is not None})
+        except ValidationError as error:
+            raise invalid(error) from None
 
 
 class Settings(Flags):

@@ -8,9 +8,9 @@ from langchain_core.retrievers import RetrieverLike
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 from pydantic import BaseModel, Field
 
-from ruleout import wording
 from ruleout.errors import InputError
-from ruleout.graphs.eliminator import compile_graph, make_tools
+from ruleout.graphs.eliminator import compile_graph, make_dependencies
+from ruleout.language import wording
 from ruleout.models.choice import Model
 from ruleout.nodes.read import problem_of, question_of
 from ruleout.question import Kind
@@ -44,14 +44,14 @@ def create_elimination_tool(
     **settings: Any,
 ) -> BaseTool:
     """A tool whose text leads with the status, and whose artifact is the whole Result."""
-    tools = make_tools(model, retriever, **settings).for_app(options, review)
-    graph = compile_graph(tools)
+    deps = make_dependencies(model, retriever, **settings).for_app(options, review)
+    graph = compile_graph(deps)
 
     def checked(fields: dict[str, Any]) -> dict[str, Any]:
         """The agent is told of a fault in its question, which it can mend. One in the set-up is raised."""
-        tools.prepare()
+        deps.prepare()
         try:
-            tools.reasoner.check_readable(problem_of(question_of(fields, tools), tools))
+            deps.reasoner.check_readable(problem_of(question_of(fields, deps), deps))
         except InputError as error:
             raise ToolException(f"Error: {error}") from None
         return fields
@@ -62,13 +62,13 @@ def create_elimination_tool(
     async def arun(**fields: Any) -> tuple[str, Result]:
         return _told(await graph.ainvoke(await asyncio.to_thread(checked, fields)))
 
-    fixed = f" The possible answers are: {'; '.join(tools.options)}." if tools.options else ""
+    fixed = f" The possible answers are: {'; '.join(deps.options)}." if deps.options else ""
     return StructuredTool.from_function(
         run,
         arun,
         name=name,
         description=description or _DESCRIPTION + fixed,
-        args_schema=_FixedChoice if tools.options else _FreeChoice,
+        args_schema=_FixedChoice if deps.options else _FreeChoice,
         response_format="content_and_artifact",
         handle_tool_error=True,
     )

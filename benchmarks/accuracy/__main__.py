@@ -11,7 +11,7 @@ from pathlib import Path
 from measures import against, audits, measures, rate
 from runs import RUNS, reordered, run, without_their_paragraphs
 
-from ruleout.question_files import read_questions
+from ruleout.batch.questions import read_questions
 
 ALTERED = ["removed", "reordered", "keys"]
 

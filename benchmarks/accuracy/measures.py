@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ruleout.evals import statistics
-from ruleout.nodes.audit import audit
+from ruleout.scoring.audit import audit
 
 
 def rate(outcomes):

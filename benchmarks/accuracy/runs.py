@@ -6,10 +6,10 @@ from contextlib import nullcontext
 from unittest.mock import patch
 
 from ruleout.batch.job import run_job
-from ruleout.batch.results_file import read_results
-from ruleout.graphs.eliminator import make_tools
-from ruleout.labels import label_of, labels_for
-from ruleout.models.local.reasoner import LocalReasoner
+from ruleout.batch.output.results_file import read_results
+from ruleout.graphs.eliminator import make_dependencies
+from ruleout.language.labels import label_of, labels_for
+from ruleout.models.embedded.reasoner import EmbeddedReasoner
 from ruleout.nodes import check
 from ruleout.question import Question
 from ruleout.records import Judgement
@@ -19,7 +19,7 @@ async def _no_preference(self, problem, candidates, passages):
     return [1 / len(candidates)] * len(candidates)
 
 
-async def _no_search(premise, branch, tools):
+async def _no_search(premise, branch, deps):
     return []
 
 
@@ -33,17 +33,17 @@ RUNS = {
     "fast": ({"effort": "fast"}, None),
     **{name: ({"strategy": name}, None) for name in ("rag", "cot", "direct")},
     "no-backtrack": (_ONE_PASS, None),
-    "no-survey": (_ONE_PASS, patch.object(LocalReasoner, "compare", _no_preference)),
-    "no-infer": ({**_ONE_PASS, "model": LocalReasoner(fast=True)}, None),
+    "no-survey": (_ONE_PASS, patch.object(EmbeddedReasoner, "compare", _no_preference)),
+    "no-infer": ({**_ONE_PASS, "model": EmbeddedReasoner(fast=True)}, None),
     "no-gather": (_ONE_PASS, patch.object(check, "search_for_premise", _no_search)),
-    "no-entail": (_ONE_PASS, patch.object(LocalReasoner, "judge", _no_verdict)),
+    "no-entail": (_ONE_PASS, patch.object(EmbeddedReasoner, "judge", _no_verdict)),
 }
 
 
 def run(rows, docs, out, name="ruleout"):
     settings, change = RUNS[name]
     with change or nullcontext():
-        run_job(rows, make_tools(docs=docs, **settings), out)
+        run_job(rows, make_dependencies(docs=docs, **settings), out)
     return list(read_results(out))
 
 

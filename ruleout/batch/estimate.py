@@ -2,34 +2,34 @@
 
 from collections.abc import Sequence
 
+from ruleout.batch.questions import Row
+from ruleout.language import forms
+from ruleout.language.wording import counted
 from ruleout.models.chat.reasoner import plain_premise
 from ruleout.models.chat.sharing import requests_for
 from ruleout.models.choice import is_chat_model
-from ruleout.nodes import forms
-from ruleout.nodes.state import Tools
+from ruleout.nodes.state import Dependencies
 from ruleout.question import Question
-from ruleout.question_files import Row
-from ruleout.wording import counted
 
 _SELF_ASK_CALLS = 4  # One to ask, and up to three to answer.
 
 
-def estimate(rows: Sequence[Row], tools: Tools) -> str | None:
+def estimate(rows: Sequence[Row], deps: Dependencies) -> str | None:
     """None unless the model is a hosted one."""
     questions = [row.question for row in rows if isinstance(row.question, Question)]
-    if not questions or not is_chat_model(tools.reasoner):
+    if not questions or not is_chat_model(deps.reasoner):
         return None
-    limits = [tools.settings.call_budget(len(question.options)) for question in questions]
-    calls = sum(min(expected_calls(asked, tools), limit) for asked, limit in zip(questions, limits, strict=True))
+    limits = [deps.settings.call_budget(len(question.options)) for question in questions]
+    calls = sum(min(expected_calls(asked, deps), limit) for asked, limit in zip(questions, limits, strict=True))
     return (
-        f"Estimate: about {calls:,} calls to {tools.reasoner.name} for {counted(len(questions), 'question')}; "
+        f"Estimate: about {calls:,} calls to {deps.reasoner.name} for {counted(len(questions), 'question')}; "
         f"at most {sum(limits):,} with retries and backtracking (--max-calls)."
     )
 
 
-def expected_calls(question: Question, tools: Tools) -> int:
+def expected_calls(question: Question, deps: Dependencies) -> int:
     """For a run in which nothing fails or backtracks."""
-    settings, given = tools.settings, len(question.options)
+    settings, given = deps.settings, len(question.options)
     proposes = not given and not forms.asks_yes_or_no(question.question)
     candidates = given or (settings.candidates if proposes else 2)
     if settings.strategy in ("cot", "self-consistency"):
@@ -37,7 +37,7 @@ def expected_calls(question: Question, tools: Tools) -> int:
     if settings.strategy in ("direct", "rag"):
         return requests_for(given) if question.kind == "all" else 1
     if question.kind == "order":
-        confirms = settings.strategy == "ruleout" and bool(tools.library.searches or question.context)
+        confirms = settings.strategy == "ruleout" and bool(deps.sources.searches or question.context)
         return given * (given - 1) + confirms
     asks = _SELF_ASK_CALLS * settings.self_ask
     if settings.strategy != "ruleout":
@@ -48,6 +48,6 @@ def expected_calls(question: Question, tools: Tools) -> int:
     survey = requests_for(candidates) if one_by_one else 1
     if settings.effort == "fast":
         return proposes + survey + (candidates if one_by_one else 1) * (1 + asks)
-    checked = candidates if one_by_one else min(candidates, tools.reasoner.most_compared)
+    checked = candidates if one_by_one else min(candidates, deps.reasoner.most_compared)
     shared_steps = 1 if plain_premise(question.question, "it") else 2
     return proposes + survey + shared_steps * requests_for(checked) + checked * asks

@@ -7,46 +7,46 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ruleout.batch.estimate import estimate
-from ruleout.batch.results_file import open_results
+from ruleout.batch.output.results_file import open_results
+from ruleout.batch.questions import Row, UnjudgeableError
 from ruleout.batch.runner import run_digest, run_rows
 from ruleout.batch.unanswered import unanswered
 from ruleout.errors import RuleoutError, ServiceError
-from ruleout.nodes.state import Tools
-from ruleout.progress import notify
-from ruleout.question_files import Row, UnjudgeableError
+from ruleout.files.progress import notify
+from ruleout.nodes.state import Dependencies
 from ruleout.result import Result
 
 
-def prepare_job(rows: Sequence[Row], tools: Tools) -> str:
+def prepare_job(rows: Sequence[Row], deps: Dependencies) -> str:
     """Returns the run's digest."""
-    tools.prepare()
-    return run_digest(rows, tools)
+    deps.prepare()
+    return run_digest(rows, deps)
 
 
-def run_job(rows: Sequence[Row], tools: Tools, out: Path, run: str | None = None) -> None:
+def run_job(rows: Sequence[Row], deps: Dependencies, out: Path, run: str | None = None) -> None:
     """`run` is from `prepare_job`, if the caller has needed it already."""
-    with open_results(out, run or prepare_job(rows, tools)) as results:
-        resumed, documents = bool(results.done), tools.library.digest
+    with open_results(out, run or prepare_job(rows, deps)) as results:
+        resumed, documents = bool(results.done), deps.sources.digest
         for row in rows:
             if isinstance(row.question, UnjudgeableError):
-                results.write(unanswered(row, row.question, tools))
+                results.write(unanswered(row, row.question, deps))
                 results.done.add(row.line)
         if resumed:
             notify(f"{out} already has {len(results.done)} of the {len(rows)} results.")
         waiting = [row for row in rows if row.line not in results.done]
         places = {row.line: row.place for row in waiting if row.place}
-        if expected := estimate(waiting, tools):
+        if expected := estimate(waiting, deps):
             notify(expected)
 
         def kept() -> str:
             return f"{out} has {len(results.done)} of the {len(rows)} results, and the same command resumes."
 
         with tqdm(
-            total=len(rows), initial=len(results.done), desc=tools.settings.strategy, unit="q", smoothing=0
+            total=len(rows), initial=len(results.done), desc=deps.settings.strategy, unit="q", smoothing=0
         ) as bar:
 
             def deliver(result: Result) -> None:
-                if tools.library.digest != documents:
+                if deps.sources.digest != documents:
                     raise RuleoutError(
                         f"The documents changed during the run, so it stopped. {out} keeps the {len(results.done)} "
                         "results from before; choose another --out, or undo the change to resume."
@@ -57,7 +57,7 @@ def run_job(rows: Sequence[Row], tools: Tools, out: Path, run: str | None = None
                 bar.update()
 
             try:
-                asyncio.run(run_rows(waiting, tools, deliver))
+                asyncio.run(run_rows(waiting, deps, deliver))
             except ServiceError as error:
                 raise ServiceError(f"{error} {kept()}") from None
             except KeyboardInterrupt:

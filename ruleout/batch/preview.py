@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from ruleout.labels import labels_for
+from ruleout.batch.questions import Row, UnjudgeableError
+from ruleout.language.labels import labels_for
+from ruleout.language.wording import counted
 from ruleout.question import Question
-from ruleout.question_files import Row, UnjudgeableError
-from ruleout.wording import counted
 
 _KINDS = {"one": "", "all": " (all that apply)", "order": " (put in order)"}
 

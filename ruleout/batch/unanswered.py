@@ -1,20 +1,21 @@
 """The result for a row that is malformed, or whose question cannot be judged."""
 
+from ruleout.batch.questions import Row, UnjudgeableError
 from ruleout.errors import InputError
-from ruleout.nodes.state import Tools
+from ruleout.nodes.state import Dependencies
 from ruleout.question import Question
-from ruleout.question_files import Row, UnjudgeableError
-from ruleout.result import SET_ASIDE, Result
+from ruleout.result import Result
 
 
-def unanswered(row: Row, error: InputError, tools: Tools) -> Result:
+def unanswered(row: Row, error: InputError, deps: Dependencies) -> Result:
     set_aside = isinstance(error, UnjudgeableError)
     result = Result(
         question="",
-        strategy=tools.settings.strategy,
-        model=tools.reasoner.name,
+        strategy=deps.settings.strategy,
+        model=deps.reasoner.name,
         status="error",
-        error=f"{SET_ASIDE}{error}" if set_aside else f"Line {row.line}: {error}",
+        error=f"Not checked. {error}" if set_aside else f"Line {row.line}: {error}",
+        set_aside=set_aside,
         line=row.line,
     )
     if isinstance(asked := row.question, Question):

@@ -9,7 +9,7 @@ from rich.console import Console
 
 from ruleout.api import solve
 from ruleout.cli.main import complain
-from ruleout.drafts import save
+from ruleout.files.atomic import save
 from ruleout.views.live import live_events
 from ruleout.views.saving import check_page_path, settings_files
 from ruleout.views.terminal import print_result

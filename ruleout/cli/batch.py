@@ -5,17 +5,17 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ruleout.batch import spreadsheet
+from ruleout.batch.cluster.recipe import check_for_cluster
 from ruleout.batch.job import prepare_job, run_job
+from ruleout.batch.output import spreadsheet
+from ruleout.batch.output.results_file import read_results
+from ruleout.batch.output.summary import Summary
 from ruleout.batch.preview import count_errors, preview
-from ruleout.batch.recipe import check_for_cluster
-from ruleout.batch.results_file import read_results
-from ruleout.batch.summary import Summary
+from ruleout.batch.questions import Bank, Layout, read_bank
 from ruleout.cli.main import complain
-from ruleout.drafts import check_writable, save
 from ruleout.errors import InputError
-from ruleout.graphs.eliminator import make_tools
-from ruleout.question_files import Bank, Layout, read_bank
+from ruleout.files.atomic import check_writable, save
+from ruleout.graphs.eliminator import make_dependencies
 from ruleout.views.saving import check_page_path, settings_files
 from ruleout.views.text import showable
 
@@ -38,14 +38,14 @@ def run(file: Path, out: Path | None, html: Path | None, dry_run: bool, **keywor
     if sheet:
         sheet.check()
     bank = _read(file, layout)
-    tools = make_tools(**keywords, withheld=[file, out, journal, *filter(None, [html])])
-    check_for_cluster(tools.settings, keywords.get("model"))
-    digest = prepare_job(bank.rows, tools)
+    deps = make_dependencies(**keywords, withheld=[file, out, journal, *filter(None, [html])])
+    check_for_cluster(deps.settings, keywords.get("model"))
+    digest = prepare_job(bank.rows, deps)
     if sheet:
         sheet.check(digest)
-    run_job(bank.rows, tools, journal, digest)
+    run_job(bank.rows, deps, journal, digest)
     summary = Summary.of(read_results(journal))
-    for message in [*tools.library.warnings, *summary.errors]:
+    for message in [*deps.sources.warnings, *summary.errors]:
         complain(message)
     sys.stdout.write(f"{summary}\n")
     # A spreadsheet that cannot be written must not cost the page.

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from ruleout.drafts import check_writable, save
 from ruleout.errors import InputError
+from ruleout.files.atomic import check_writable, save
 from ruleout.views.drawing import mermaid, png, svg
 from ruleout.views.outline import Outline, strategy_outline
 

@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 from ruleout.cli.main import complain
+from ruleout.language.wording import counted
 from ruleout.retrieval.retriever import DocumentRetriever
-from ruleout.wording import counted
 
 
 def run(paths: list[Path]) -> int:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from rich.console import Console
 
-from ruleout.batch.results_file import read_results
-from ruleout.batch.summary import Summary
+from ruleout.batch.output.results_file import read_results
+from ruleout.batch.output.summary import Summary
 from ruleout.cli.main import complain
-from ruleout.drafts import save
 from ruleout.errors import InputError
+from ruleout.files.atomic import save
 from ruleout.result import Result
 from ruleout.views.saving import check_page_path
 from ruleout.views.terminal import print_result

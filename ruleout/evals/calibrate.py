@@ -5,23 +5,23 @@ import random
 from pathlib import Path
 from typing import Any
 
+from ruleout.batch.cluster.recipe import check_for_cluster
 from ruleout.batch.job import prepare_job, run_job
-from ruleout.batch.recipe import check_for_cluster
-from ruleout.batch.results_file import read_results
-from ruleout.cache import cache_folder
-from ruleout.calibration import CalibrationFile, Fit
-from ruleout.drafts import check_writable, save
+from ruleout.batch.output.results_file import read_results
+from ruleout.batch.questions import Layout, Row
 from ruleout.errors import InputError, ServiceError
 from ruleout.evals import datasets
 from ruleout.evals.conformal import Example, check_enough, fit_thresholds
-from ruleout.graphs.eliminator import make_tools
-from ruleout.labels import answer_words
-from ruleout.nodes import forms
-from ruleout.progress import notify
+from ruleout.files.atomic import check_writable, save
+from ruleout.files.cache import cache_folder
+from ruleout.files.progress import notify
+from ruleout.graphs.eliminator import make_dependencies
+from ruleout.language import forms
+from ruleout.language.labels import answer_words
+from ruleout.language.wording import counted
 from ruleout.question import Question
-from ruleout.question_files import Layout, Row
 from ruleout.result import Result
-from ruleout.wording import counted
+from ruleout.scoring.calibration import CalibrationFile, Fit
 
 
 def calibrate(
@@ -34,14 +34,14 @@ def calibrate(
     check_enough(len(rows), survival)
     if target:
         _check_out(target)
-    tools = make_tools(**keywords, withheld=[path])
-    if tools.settings.strategy != "ruleout" or tools.settings.calibration:
+    deps = make_dependencies(**keywords, withheld=[path])
+    if deps.settings.strategy != "ruleout" or deps.settings.calibration:
         raise InputError("Only the strategy ruleout has thresholds to fit, and it fits them without --calibration.")
-    check_for_cluster(tools.settings, keywords.get("model"), keywords.get("retriever"))
-    run = prepare_job(rows, tools)
+    check_for_cluster(deps.settings, keywords.get("model"), keywords.get("retriever"))
+    run = prepare_job(rows, deps)
     # Kept until the end, so that a stopped run resumes.
     kept = cache_folder("calibrations") / f"{run}.jsonl"
-    run_job(rows, tools, kept, run)
+    run_job(rows, deps, kept, run)
     examples = _examples(list(read_results(kept)))
     random.Random(0).shuffle(examples)
     found = fit_thresholds(examples, survival)
@@ -49,15 +49,15 @@ def calibrate(
         temperature=found.temperature,
         fall_below=found.fall_below,
         answer_above=found.answer_above,
-        conditions=tools.fit_conditions,
+        conditions=deps.fit_conditions,
     )
     calibration = CalibrationFile(
-        model=tools.reasoner.name,
-        prompts=tools.reasoner.prompts.digest,
+        model=deps.reasoner.name,
+        prompts=deps.reasoner.prompts.digest,
         examples=len(examples),
         survival=found.survival,
         answered_wrong=found.answered_wrong,
-        calibration=tools.reasoner.calibration.model_copy(update={"fit": fit}),
+        calibration=deps.reasoner.calibration.model_copy(update={"fit": fit}),
     )
     if target:
         save(target, f"{calibration.model_dump_json(indent=2)}\n".encode())

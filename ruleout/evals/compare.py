@@ -4,11 +4,11 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from ruleout.batch.results_file import read_results
+from ruleout.batch.output.results_file import read_results
 from ruleout.errors import InputError
 from ruleout.evals.figures import figures_of
+from ruleout.evals.marking import score
 from ruleout.evals.report import Report
-from ruleout.evals.scoring import score
 from ruleout.evals.tables import code
 from ruleout.result import Result
 

@@ -10,8 +10,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ruleout.errors import InputError
-from ruleout.nodes.odds import log
 from ruleout.nodes.recalibrate import tempered
+from ruleout.scoring.odds import log
 
 _LEAST_ANSWERED = 0.5
 _EVERY = 3

@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from ruleout.batch.questions import Bank, Layout, Row, UnjudgeableError, read_bank
 from ruleout.errors import InputError
 from ruleout.evals.loaders import json_sets, parajumbles, text_sets
 from ruleout.evals.loaders.items import DataSet, Item, as_rows
 from ruleout.evals.loaders.recognise import recognise
 from ruleout.evals.tables import code
-from ruleout.files import read_text
+from ruleout.files.sheets import WORKBOOK_SUFFIXES
+from ruleout.files.text import read_text
 from ruleout.question import Question
-from ruleout.question_files import Bank, Layout, Row, UnjudgeableError, read_bank
 from ruleout.retrieval.documents import find_files
-from ruleout.tables import WORKBOOK_SUFFIXES
 
 _PLAIN_LOADERS: dict[str, Callable[[str], Iterable[Item]]] = {
     "openbookqa": json_sets.stems_and_choices,

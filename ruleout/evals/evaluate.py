@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from ruleout.batch.cluster.recipe import check_for_cluster
 from ruleout.batch.job import run_job
-from ruleout.batch.recipe import check_for_cluster
-from ruleout.batch.results_file import read_results
+from ruleout.batch.output.results_file import read_results
+from ruleout.batch.questions import Layout, Row
 from ruleout.batch.runner import run_digest
 from ruleout.errors import InputError, RuleoutError
 from ruleout.evals import datasets
@@ -24,11 +25,10 @@ from ruleout.evals.loaders.items import MERGED, DataSet
 from ruleout.evals.recording import timed, transcribed
 from ruleout.evals.report import Report, write_report
 from ruleout.evals.tables import code
-from ruleout.graphs.eliminator import make_tools
-from ruleout.nodes.state import Tools
-from ruleout.progress import notify
+from ruleout.files.progress import notify
+from ruleout.graphs.eliminator import make_dependencies
+from ruleout.nodes.state import Dependencies
 from ruleout.question import Question
-from ruleout.question_files import Layout, Row
 from ruleout.result import Result
 from ruleout.settings import Settings
 
@@ -69,16 +69,16 @@ def evaluate(
         keywords["withheld"] = [*settings.withheld, path, *holding_keys(out, keywords["docs"])]
         if examples is not None:
             keywords["examples"] = folder.write_lines("examples.jsonl", (row.fields for row in examples))
-        tools = make_tools(**keywords)
-        tools.prepare()
-        _record_conditions(folder, path, rows, tools)
+        deps = make_dependencies(**keywords)
+        deps.prepare()
+        _record_conditions(folder, path, rows, deps)
         reported = _enter(folder, strategies)
         for name in strategies:
-            _run(folder, rows, replace(tools, settings=tools.settings.model_copy(update={"strategy": name})), keep_raw)
+            _run(folder, rows, replace(deps, settings=deps.settings.model_copy(update={"strategy": name})), keep_raw)
         runs = {name: results for name in reported if (results := _finished(folder, name, rows))}
         if not runs:
             raise RuleoutError(f"The run stopped before {strategies[0]} had finished; the same command resumes it.")
-        notes = [*_notes(described, data, rows, tools), *map(code, tools.library.warnings)]
+        notes = [*_notes(described, data, rows, deps), *map(code, deps.sources.warnings)]
         notes += [f"{code(name)} has not finished, and is not shown." for name in reported if name not in runs]
         return write_report(folder, runs, path.resolve().name, notes)
 
@@ -116,21 +116,21 @@ def _write_inputs(folder: Folder, described: dict[str, Any], data: DataSet, rows
         folder.write(f"docs/{name}", text)
 
 
-def _record_conditions(folder: Folder, path: Path, rows: Sequence[Row], tools: Tools) -> None:
-    settings = tools.settings.model_dump(mode="json", exclude={"strategy", "withheld"})
-    if tools.settings.base_url:
+def _record_conditions(folder: Folder, path: Path, rows: Sequence[Row], deps: Dependencies) -> None:
+    settings = deps.settings.model_dump(mode="json", exclude={"strategy", "withheld"})
+    if deps.settings.base_url:
         # The user name, the password and the query may each be a key.
-        url = urlsplit(tools.settings.base_url)
+        url = urlsplit(deps.settings.base_url)
         settings["base_url"] = f"{url.scheme}://{url.netloc.rpartition('@')[2]}"
     conditions = {
         "version": version("ruleout"),
         "file": str(path),
-        "model": tools.reasoner.name,
+        "model": deps.reasoner.name,
         **settings,
-        "documents_sha256": tools.library.digest,
-        "calibration": tools.reasoner.calibration.model_dump(mode="json"),
-        "prompts": dict(tools.reasoner.prompts.templates),
-        "digest": run_digest(rows, tools),
+        "documents_sha256": deps.sources.digest,
+        "calibration": deps.reasoner.calibration.model_dump(mode="json"),
+        "prompts": dict(deps.reasoner.prompts.templates),
+        "digest": run_digest(rows, deps),
     }
     if folder.record.conditions.get("digest") != conditions["digest"]:
         folder.refuse_if_used(folder.record.conditions, conditions)
@@ -146,8 +146,8 @@ def _enter(folder: Folder, named: Sequence[str]) -> list[str]:
     return list(folder.record.seconds)
 
 
-def _run(folder: Folder, rows: Sequence[Row], tools: Tools, keep_raw: bool) -> None:
-    name = tools.settings.strategy
+def _run(folder: Folder, rows: Sequence[Row], deps: Dependencies, keep_raw: bool) -> None:
+    name = deps.settings.strategy
     raw = folder.path / f"{name}.raw.jsonl"
     if not folder.has_results(name):
         raw.unlink(missing_ok=True)
@@ -159,9 +159,9 @@ def _run(folder: Folder, rows: Sequence[Row], tools: Tools, keep_raw: bool) -> N
         if _inside_event_loop():
             # As in a notebook. The job needs a loop of its own.
             with ThreadPoolExecutor(1) as pool:
-                pool.submit(copy_context().run, run_job, rows, tools, folder.results(name)).result()
+                pool.submit(copy_context().run, run_job, rows, deps, folder.results(name)).result()
         else:
-            run_job(rows, tools, folder.results(name))
+            run_job(rows, deps, folder.results(name))
 
 
 def _inside_event_loop() -> bool:
@@ -183,11 +183,11 @@ def _finished(folder: Folder, strategy: str, rows: Sequence[Row]) -> list[Result
     return [latest[row.line] for row in rows]
 
 
-def _notes(described: dict[str, Any], data: DataSet, rows: Sequence[Row], tools: Tools) -> list[str]:
+def _notes(described: dict[str, Any], data: DataSet, rows: Sequence[Row], deps: Dependencies) -> list[str]:
     notes = [
         f"Questions: {len(rows)} of {len(data.rows)}, read as {described['format']}, seed {described['seed']}, "
         f"SHA-256 {described['data_sha256'][:12]}.",
-        f"Model: {code(tools.reasoner.name)}. Settings and prompts are in run.json.",
+        f"Model: {code(deps.reasoner.name)}. Settings and prompts are in run.json.",
         *data.notes,
     ]
     if merged := sum(MERGED in row.fields for row in rows):

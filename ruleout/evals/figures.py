@@ -6,7 +6,7 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
-from ruleout.evals.scoring import Form, Pruning, Score, f1
+from ruleout.evals.marking import Form, Pruning, Score, f1
 from ruleout.evals.statistics import Difference, Rate, accuracy_by_share, paired, rate
 from ruleout.result import Result
 

@@ -10,9 +10,9 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from ruleout.batch.conditions import MAY_CHANGE_ON_RESUMING
-from ruleout.cache import lock_path
-from ruleout.drafts import save
 from ruleout.errors import InputError
+from ruleout.files.atomic import save
+from ruleout.files.cache import lock_path
 from ruleout.settings import Strategy
 
 _RECORD = "run.json"

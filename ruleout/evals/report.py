@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from ruleout.evals import tables
 from ruleout.evals.figures import Figures, figures_of
 from ruleout.evals.folder import Folder
-from ruleout.evals.scoring import score
+from ruleout.evals.marking import score
 from ruleout.result import Result
 
 

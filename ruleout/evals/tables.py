@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ruleout.evals.figures import Figures, FormFigures
-from ruleout.evals.scoring import Form
+from ruleout.evals.marking import Form
 from ruleout.evals.statistics import Rate
 
 Columns = Mapping[str, Callable[[Figures], object]]

@@ -4,9 +4,9 @@ from typing import Literal
 
 from langgraph.types import Send
 
-from ruleout.graphs.branch import add_branch, branches
 from ruleout.graphs.review import add_reviewed_answer
-from ruleout.graphs.wiring import Builder, Run, add_answer, add_nodes, by_kind, new_graph, unless_failed
+from ruleout.graphs.runtime.branch import add_branch, branches
+from ruleout.graphs.runtime.wiring import Builder, Run, add_answer, add_nodes, by_kind, new_graph, unless_failed
 from ruleout.nodes.answer import answer
 from ruleout.nodes.backtrack import backtrack, can_afford, revive, run_off, way_back
 from ruleout.nodes.messages import on_evidence_alone
@@ -14,7 +14,7 @@ from ruleout.nodes.order import confirm, link, rank
 from ruleout.nodes.plan import plan_with_logic
 from ruleout.nodes.prune import prune
 from ruleout.nodes.recalibrate import recalibrate
-from ruleout.nodes.state import Candidate, Move, Tools, has_sources
+from ruleout.nodes.state import Candidate, Dependencies, Move, has_sources
 from ruleout.nodes.survey import stand_alone, survey
 
 _MOST_STEPS = 24  # Inside a pipe or a batch, LangGraph allows 25.
@@ -25,30 +25,30 @@ _COULD_WIN = 0.25
 """With this share of the leader's prior, a candidate is worth a check even in a fast run."""
 
 
-def build(tools: Tools) -> Builder:
+def build(deps: Dependencies) -> Builder:
     def check_candidates(state: Run) -> list[Send] | Literal["prune"]:
-        return branches(state, _worth_checking(state, tools)) or "prune"
+        return branches(state, _worth_checking(state, deps)) or "prune"
 
     def check_revived(state: Run) -> list[Send]:
         return branches(state, [c for c in state["candidates"].values() if c["revived"]], wide=True)
 
     def settled_or_not(state: Run) -> Literal["settled", "in doubt"]:
-        back = way_back(state, tools)
-        goes_back = back and can_afford(state, back[0]) and _has_steps_for_a_round(state, tools)
+        back = way_back(state, deps)
+        goes_back = back and can_afford(state, back[0]) and _has_steps_for_a_round(state, deps)
         return "in doubt" if goes_back else "settled"
 
-    graph = new_graph(tools)
-    add_nodes(graph, tools, plan=plan_with_logic, survey=survey)
-    add_branch(graph, tools)
-    add_nodes(graph, tools, prune=prune, backtrack=backtrack, revive=revive, run_off=run_off)
-    add_nodes(graph, tools, link=link, rank=rank, confirm=on_evidence_alone(confirm))
-    if tools.review:
-        add_reviewed_answer(graph, tools)
+    graph = new_graph(deps)
+    add_nodes(graph, deps, plan=plan_with_logic, survey=survey)
+    add_branch(graph, deps)
+    add_nodes(graph, deps, prune=prune, backtrack=backtrack, revive=revive, run_off=run_off)
+    add_nodes(graph, deps, link=link, rank=rank, confirm=on_evidence_alone(confirm))
+    if deps.review:
+        add_reviewed_answer(graph, deps)
     else:
-        add_answer(graph, tools, answer)
-    finish = settled = "review" if tools.review else "answer"
-    if tools.reasoner.calibration.fit:
-        add_nodes(graph, tools, recalibrate=recalibrate)
+        add_answer(graph, deps, answer)
+    finish = settled = "review" if deps.review else "answer"
+    if deps.reasoner.calibration.fit:
+        add_nodes(graph, deps, recalibrate=recalibrate)
         graph.add_edge(settled := "recalibrate", finish)
 
     graph.add_conditional_edges("read", by_kind, {"choose": "plan", "order": "link"})
@@ -70,9 +70,9 @@ def build(tools: Tools) -> Builder:
     return graph
 
 
-def _has_steps_for_a_round(state: Run, tools: Tools) -> bool:
+def _has_steps_for_a_round(state: Run, deps: Dependencies) -> bool:
     """A long run ends at the same point however it was called, unless the caller's own limit is lower."""
-    needed = _STEPS_FOR_A_ROUND + (_STEPS_FOR_A_REVIEW if tools.review else 0) + _STEPS_TO_FINISH
+    needed = _STEPS_FOR_A_ROUND + (_STEPS_FOR_A_REVIEW if deps.review else 0) + _STEPS_TO_FINISH
     taken = _STEPS_FOR_A_ROUND * state["round"]
     return taken + needed <= _MOST_STEPS and state["remaining_steps"] > needed
 
@@ -85,7 +85,7 @@ def _last_move(state: Run) -> Move:
     return state["moves"][-1]
 
 
-def _worth_checking(state: Run, tools: Tools) -> list[Candidate]:
+def _worth_checking(state: Run, deps: Dependencies) -> list[Candidate]:
     plain = [candidate for candidate in state["candidates"].values() if candidate["combines"] is None]
     if state["round"] > 1:
         # The fallen have had their check, unless a second look has made one of them the favourite.
@@ -93,9 +93,9 @@ def _worth_checking(state: Run, tools: Tools) -> list[Candidate]:
         plain = [c for c in plain if not c["fallen"] or c is favourite]
     if stand_alone(state):
         return plain
-    finalists = sorted(plain, key=lambda candidate: -candidate["prior"])[: max(12, tools.reasoner.most_compared)]
-    if tools.settings.effort == "fast" and not state["negated"]:
+    finalists = sorted(plain, key=lambda candidate: -candidate["prior"])[: max(12, deps.reasoner.most_compared)]
+    if deps.settings.effort == "fast" and not state["negated"]:
         finalists = [c for c in finalists if c["prior"] >= _COULD_WIN * finalists[0]["prior"]]
-        if len(finalists) == 1 and not has_sources(state["problem"], tools):
+        if len(finalists) == 1 and not has_sources(state["problem"], deps):
             return []
     return [candidate for candidate in plain if candidate in finalists]

@@ -8,16 +8,16 @@ from langgraph.types import Checkpointer
 
 from ruleout.errors import InputError
 from ruleout.graphs import baselines, default, iep
-from ruleout.graphs.compiled import Graph as Graph
-from ruleout.graphs.wiring import Builder
+from ruleout.graphs.runtime.compiled import Graph as Graph
+from ruleout.graphs.runtime.wiring import Builder
 from ruleout.models.choice import Model, calibrated, reasoner_for
-from ruleout.nodes.examples import Examples
-from ruleout.nodes.state import Tools
-from ruleout.retrieval.library import Library
+from ruleout.models.examples import Examples
+from ruleout.nodes.state import Dependencies
 from ruleout.retrieval.retriever import DocumentRetriever
+from ruleout.retrieval.sources import Sources
 from ruleout.settings import Settings, Strategy
 
-_BUILDERS: dict[Strategy, Callable[[Tools], Builder]] = {
+_BUILDERS: dict[Strategy, Callable[[Dependencies], Builder]] = {
     "ruleout": default.build,
     "iep": iep.build,
     "iep-cot": iep.build,
@@ -28,7 +28,9 @@ _BUILDERS: dict[Strategy, Callable[[Tools], Builder]] = {
 }
 
 
-def make_tools(model: Model | None = None, retriever: RetrieverLike | None = None, **keywords: Any) -> Tools:
+def make_dependencies(
+    model: Model | None = None, retriever: RetrieverLike | None = None, **keywords: Any
+) -> Dependencies:
     settings = Settings.parse(**keywords)
     if retriever is not None and not hasattr(retriever, "invoke"):
         given = type(retriever).__name__
@@ -39,8 +41,8 @@ def make_tools(model: Model | None = None, retriever: RetrieverLike | None = Non
     retrievers: list[RetrieverLike] = []
     retrievers += [DocumentRetriever.from_paths(settings.docs, settings.withheld)] if settings.docs else []
     retrievers += [] if retriever is None else [retriever]
-    library = Library(retrievers, reasoner.evidence_words, _web(settings))
-    return Tools(reasoner, library, settings, Examples.read(settings.examples, settings.shots))
+    sources = Sources(retrievers, reasoner.evidence_words, _web(settings))
+    return Dependencies(reasoner, sources, settings, Examples.read(settings.examples, settings.shots))
 
 
 def _web(settings: Settings) -> RetrieverLike | None:
@@ -51,10 +53,10 @@ def _web(settings: Settings) -> RetrieverLike | None:
     return web_retriever(settings)
 
 
-def compile_graph(tools: Tools, checkpointer: Checkpointer = None) -> Graph:
-    if tools.settings.scheduler is not None:
+def compile_graph(deps: Dependencies, checkpointer: Checkpointer = None) -> Graph:
+    if deps.settings.scheduler is not None:
         raise InputError("scheduler is for batch, eval and calibrate; one question runs where it is asked.")
-    graph = _BUILDERS[tools.settings.strategy](tools).compile(checkpointer, name="ruleout")
+    graph = _BUILDERS[deps.settings.strategy](deps).compile(checkpointer, name="ruleout")
     graph.__class__ = Graph  # Copies, such as those of `with_config`, keep their class.
     # Without this, a sync call runs only as many branches at once as a default thread pool has threads.
     return cast(Graph, graph).with_config(max_concurrency=256)

@@ -5,24 +5,24 @@ from typing import Literal
 
 from langgraph.types import Send
 
-from ruleout.graphs.branch import add_branch, branches
-from ruleout.graphs.wiring import Builder, Run, add_answer, add_nodes, by_kind, new_graph, unless_failed
+from ruleout.graphs.runtime.branch import add_branch, branches
+from ruleout.graphs.runtime.wiring import Builder, Run, add_answer, add_nodes, by_kind, new_graph, unless_failed
 from ruleout.models.paper import PaperReasoner
 from ruleout.nodes.answer import answer_as_chosen
 from ruleout.nodes.baselines import retrieve
 from ruleout.nodes.eliminate import conclude, eliminate
 from ruleout.nodes.order import link
 from ruleout.nodes.plan import plan
-from ruleout.nodes.state import Tools
+from ruleout.nodes.state import Dependencies
 
 
-def build(tools: Tools) -> Builder:
-    tools = replace(tools, reasoner=PaperReasoner(tools.reasoner, step_by_step=tools.settings.strategy == "iep-cot"))
-    graph = new_graph(tools)
-    add_nodes(graph, tools, retrieve=retrieve, plan=plan)
-    add_branch(graph, tools)
-    add_nodes(graph, tools, link=link, eliminate=eliminate, conclude=conclude)
-    add_answer(graph, tools, answer_as_chosen)
+def build(deps: Dependencies) -> Builder:
+    deps = replace(deps, reasoner=PaperReasoner(deps.reasoner, step_by_step=deps.settings.strategy == "iep-cot"))
+    graph = new_graph(deps)
+    add_nodes(graph, deps, retrieve=retrieve, plan=plan)
+    add_branch(graph, deps)
+    add_nodes(graph, deps, link=link, eliminate=eliminate, conclude=conclude)
+    add_answer(graph, deps, answer_as_chosen)
 
     graph.add_conditional_edges("read", by_kind, {"choose": "retrieve", "order": "link"})
     unless_failed(graph, "retrieve", "plan")

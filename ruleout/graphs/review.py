@@ -4,18 +4,18 @@ from typing import Literal
 
 from langgraph.types import Send
 
-from ruleout.graphs.branch import add_branch, branches
-from ruleout.graphs.wiring import Builder, Run, add_answer, add_nodes
+from ruleout.graphs.runtime.branch import add_branch, branches
+from ruleout.graphs.runtime.wiring import Builder, Run, add_answer, add_nodes
 from ruleout.nodes.messages import on_evidence_alone
 from ruleout.nodes.review import answer_as_reviewed, reconsider, reorder, review, settle, to_check_again
-from ruleout.nodes.state import Tools
+from ruleout.nodes.state import Dependencies
 
 
-def add_reviewed_answer(graph: Builder, tools: Tools) -> None:
-    add_nodes(graph, tools, review=review, reconsider=reconsider)
-    add_branch(graph, tools, "recheck")
-    add_nodes(graph, tools, settle=settle, reorder=on_evidence_alone(reorder))
-    add_answer(graph, tools, answer_as_reviewed)
+def add_reviewed_answer(graph: Builder, deps: Dependencies) -> None:
+    add_nodes(graph, deps, review=review, reconsider=reconsider)
+    add_branch(graph, deps, "recheck")
+    add_nodes(graph, deps, settle=settle, reorder=on_evidence_alone(reorder))
+    add_answer(graph, deps, answer_as_reviewed)
 
     graph.add_conditional_edges(
         "review", _approved_or_not, {"approved": "answer", "changed": "reconsider", "order changed": "reorder"}

@@ -2,6 +2,6 @@
 
 import os
 
-from ruleout.graphs.eliminator import compile_graph, make_tools
+from ruleout.graphs.eliminator import compile_graph, make_dependencies
 
-graph = compile_graph(make_tools(os.getenv("RULEOUT_MODEL") or None, docs=os.getenv("RULEOUT_DOCS") or None))
+graph = compile_graph(make_dependencies(os.getenv("RULEOUT_MODEL") or None, docs=os.getenv("RULEOUT_DOCS") or None))

@@ -6,13 +6,13 @@ from typing import Any
 
 from langchain_core.runnables import Runnable
 
-from ruleout.calibration import CalibrationFile
 from ruleout.errors import InputError
 from ruleout.models.budget import Budgeted
 from ruleout.models.chat.providers import PROVIDERS, provider_of
 from ruleout.models.chat.reasoner import ChatReasoner
 from ruleout.models.prompts import read_prompts
 from ruleout.models.reasoner import Reasoner
+from ruleout.scoring.calibration import CalibrationFile
 from ruleout.settings import Settings
 
 Model = str | Reasoner | Runnable[Any, Any]
@@ -58,6 +58,6 @@ def _reasoner(model: Model, settings: Settings) -> Reasoner:
         raise InputError("--base-url needs a model named as openai:<name> or google_genai:<name>.")
     if isinstance(model, Runnable):
         return ChatReasoner(provider_of(model, settings), settings, prompts)
-    from ruleout.models.local.reasoner import DEFAULT_MODEL, LocalReasoner
+    from ruleout.models.embedded.reasoner import DEFAULT_MODEL, EmbeddedReasoner
 
-    return LocalReasoner(name or DEFAULT_MODEL, prompts, fast=settings.effort == "fast")
+    return EmbeddedReasoner(name or DEFAULT_MODEL, prompts, fast=settings.effort == "fast")

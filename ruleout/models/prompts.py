@@ -9,10 +9,10 @@ from pathlib import Path
 from string import Formatter
 
 from ruleout.errors import InputError
-from ruleout.files import read_text
-from ruleout.labels import label_of
+from ruleout.files.text import read_text
+from ruleout.language.labels import label_of
+from ruleout.language.sentences import one_line
 from ruleout.records import Passage
-from ruleout.sentences import one_line
 
 # Sent through `Reasoner.write`, so they serve every model. The iep prompts are the paper's own words.
 FREE_TEXT = {

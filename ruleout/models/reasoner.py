@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from ruleout.calibration import Calibration
 from ruleout.models.prompts import Prompts
 from ruleout.records import Judgement, Passage, Problem
+from ruleout.scoring.calibration import Calibration
 
 
 class Proposal(NamedTuple):

@@ -3,39 +3,39 @@
 from ruleout.nodes.backtrack import can_afford, way_back
 from ruleout.nodes.recalibrate import fit_for
 from ruleout.nodes.report import Decision, report
-from ruleout.nodes.state import Candidate, State, Tools, Update, failures, ranked
-from ruleout.nodes.verdicts import is_contradicted, is_quoted, is_supported
+from ruleout.nodes.state import Candidate, Dependencies, State, Update, failures, ranked
 from ruleout.result import CONTENDER, UnsureReason
+from ruleout.scoring.verdicts import is_contradicted, is_quoted, is_supported
 
 
-async def answer(state: State, tools: Tools) -> Update:
+async def answer(state: State, deps: Dependencies) -> Update:
     if not state["candidates"]:
-        return report(state, tools, _without_candidates(state))
+        return report(state, deps, _without_candidates(state))
     candidates, takes_all = ranked(state), state["problem"]["kind"] == "all"
     chosen = [c for c in state["candidates"].values() if c["probability"] > 0.5] if takes_all else candidates[:1]
     labels = [candidate["label"] for candidate in chosen]
     if failed := failures(state):
-        return report(state, tools, Decision("unsure", labels, failed[0]["reason"]))
+        return report(state, deps, Decision("unsure", labels, failed[0]["reason"]))
     judgements = [premise["judgement"] for candidate in candidates for premise in candidate["premises"]]
-    if tools.library.searches and not any(judgements):
-        return report(state, tools, Decision("unsure", labels, "no_evidence"))
+    if deps.sources.searches and not any(judgements):
+        return report(state, deps, Decision("unsure", labels, "no_evidence"))
     if candidates[0]["fallen"]:
-        return report(state, tools, Decision("none_survives", labels))
-    doubt = _doubt(state, tools, chosen)
-    if doubt and (back := way_back(state, tools)) and not can_afford(state, back[0]):
+        return report(state, deps, Decision("none_survives", labels))
+    doubt = _doubt(state, deps, chosen)
+    if doubt and (back := way_back(state, deps)) and not can_afford(state, back[0]):
         doubt = "budget_spent"
-    return report(state, tools, Decision("unsure" if doubt else "answered", labels, doubt))
+    return report(state, deps, Decision("unsure" if doubt else "answered", labels, doubt))
 
 
-async def answer_as_chosen(state: State, tools: Tools) -> Update:
+async def answer_as_chosen(state: State, deps: Dependencies) -> Update:
     """For the strategies that have no notion of doubt."""
     if failures(state):
-        return report(state, tools, Decision("error", []))
+        return report(state, deps, Decision("error", []))
     if all(candidate["fallen"] for candidate in state["candidates"].values()):
-        return report(state, tools, Decision("none_survives", state["chosen"]))
+        return report(state, deps, Decision("none_survives", state["chosen"]))
     if state["fallback"]:
-        return report(state, tools, Decision("unsure", state["chosen"], "check_failed"))
-    return report(state, tools, Decision("answered", state["chosen"]))
+        return report(state, deps, Decision("unsure", state["chosen"], "check_failed"))
+    return report(state, deps, Decision("answered", state["chosen"]))
 
 
 def _without_candidates(state: State) -> Decision:
@@ -43,10 +43,10 @@ def _without_candidates(state: State) -> Decision:
     return Decision("unsure", [], "budget_spent") if spent else Decision("error", [])
 
 
-def _doubt(state: State, tools: Tools, chosen: list[Candidate]) -> UnsureReason | None:
-    calibration = tools.reasoner.calibration
+def _doubt(state: State, deps: Dependencies, chosen: list[Candidate]) -> UnsureReason | None:
+    calibration = deps.reasoner.calibration
     others = [candidate for candidate in state["candidates"].values() if candidate not in chosen]
-    if tools.library.searches:
+    if deps.sources.searches:
         # The odd one out is rarely stated. Quotes that place all the others are support enough.
         by_elimination = state["negated"] and all(is_quoted(other, "contradicted", calibration) for other in others)
         if not by_elimination and not all(is_supported(candidate, calibration) for candidate in chosen):
@@ -59,7 +59,7 @@ def _doubt(state: State, tools: Tools, chosen: list[Candidate]) -> UnsureReason 
     certainties = [candidate["probability"] for candidate in chosen]
     if state["problem"]["kind"] == "all":
         certainties += [1 - other["probability"] for other in others]
-    needed = calibration.answer_above if tools.library.searches else calibration.answer_unquoted_above
+    needed = calibration.answer_above if deps.sources.searches else calibration.answer_unquoted_above
     if fit := fit_for(state["problem"], calibration):
         needed = fit.answer_above
     return "close_call" if not chosen or min(certainties) < needed else None

@@ -7,29 +7,29 @@ from collections.abc import Awaitable, Callable
 from functools import wraps
 
 from ruleout.errors import CallError
+from ruleout.language import forms
+from ruleout.language.wording import counted
 from ruleout.models.reasoner import Claim
-from ruleout.nodes import forms
 from ruleout.nodes.searching import search_for_premise
 from ruleout.nodes.self_ask import ask_about
-from ruleout.nodes.state import Branch, Premise, Tools, Update, failure_of, has_sources, new_premise
-from ruleout.nodes.together import together
-from ruleout.nodes.verdicts import statement, verdict_of
+from ruleout.nodes.state import Branch, Dependencies, Premise, Update, failure_of, has_sources, new_premise
 from ruleout.records import merged
-from ruleout.wording import counted
+from ruleout.scoring.verdicts import statement, verdict_of
+from ruleout.services.pool import gather_all
 
 _MOST_PREMISES = 3
 
-Work = Callable[[Branch, Tools], Awaitable[tuple[list[Premise], str]]]
+Work = Callable[[Branch, Dependencies], Awaitable[tuple[list[Premise], str]]]
 
 
-def _branch_step(work: Work) -> Callable[[Branch, Tools], Awaitable[Update]]:
+def _branch_step(work: Work) -> Callable[[Branch, Dependencies], Awaitable[Update]]:
     @wraps(work)
-    async def step(branch: Branch, tools: Tools) -> Update:
+    async def step(branch: Branch, deps: Dependencies) -> Update:
         candidate = branch["candidate"].copy()
         label, summary = candidate["label"], "skipped"
         if candidate["failure"] is None:
             try:
-                candidate["premises"], summary = await work(branch, tools)
+                candidate["premises"], summary = await work(branch, deps)
             except CallError as error:
                 failure = candidate["failure"] = failure_of(f"check {label}", error)
                 summary = failure["message"]
@@ -43,12 +43,12 @@ def _branch_step(work: Work) -> Callable[[Branch, Tools], Awaitable[Update]]:
 
 
 @_branch_step
-async def infer(branch: Branch, tools: Tools) -> tuple[list[Premise], str]:
+async def infer(branch: Branch, deps: Dependencies) -> tuple[list[Premise], str]:
     problem, candidate = branch["problem"], branch["candidate"]
     premises = candidate["premises"]
     if not premises:
-        says_no = tools.settings.strategy == "ruleout" and _says_no(branch)
-        texts = await tools.reasoner.state_premises(problem, "Yes" if says_no else candidate["text"])
+        says_no = deps.settings.strategy == "ruleout" and _says_no(branch)
+        texts = await deps.reasoner.state_premises(problem, "Yes" if says_no else candidate["text"])
         if not texts:
             raise CallError("the model stated no premise")
         # To deny an answer is to deny its main premise; the others may well be true.
@@ -64,16 +64,16 @@ def _says_no(branch: Branch) -> bool:
 
 
 @_branch_step
-async def gather(branch: Branch, tools: Tools) -> tuple[list[Premise], str]:
+async def gather(branch: Branch, deps: Dependencies) -> tuple[list[Premise], str]:
     async def for_premise(premise: Premise) -> Premise:
-        found = await search_for_premise(premise, branch, tools)
+        found = await search_for_premise(premise, branch, deps)
         asked = premise["sub_questions"]
-        if tools.settings.self_ask and not asked:
-            asked = await ask_about(premise["text"], branch["problem"], tools)
+        if deps.settings.self_ask and not asked:
+            asked = await ask_about(premise["text"], branch["problem"], deps)
         quoted = [quote["passage"] for sub_question in asked for quote in sub_question["quotes"]]
         return {**premise, "passages": merged(branch["passages"], found, quoted), "sub_questions": asked}
 
-    premises = await together(map(for_premise, branch["candidate"]["premises"]))
+    premises = await gather_all(map(for_premise, branch["candidate"]["premises"]))
     summary = counted(len(merged(*(premise["passages"] for premise in premises))), "passage")
     if asked := sum(len(premise["sub_questions"]) for premise in premises):
         summary += f", {counted(asked, 'sub-question')}"
@@ -81,15 +81,15 @@ async def gather(branch: Branch, tools: Tools) -> tuple[list[Premise], str]:
 
 
 @_branch_step
-async def entail(branch: Branch, tools: Tools) -> tuple[list[Premise], str]:
+async def entail(branch: Branch, deps: Dependencies) -> tuple[list[Premise], str]:
     problem, candidate = branch["problem"], branch["candidate"]
 
     async def judged(premise: Premise) -> Premise:
-        if has_sources(problem, tools) and not premise["passages"]:
+        if has_sources(problem, deps) and not premise["passages"]:
             return premise  # An empty search says nothing either way.
         notes = "".join(f"{asked['question']} {asked['answer']}\n" for asked in premise["sub_questions"])
         claim = Claim(problem, candidate["text"], premise["text"], notes, premise["judgement"])
-        return {**premise, "judgement": await tools.reasoner.judge(claim, premise["passages"]), "passages": []}
+        return {**premise, "judgement": await deps.reasoner.judge(claim, premise["passages"]), "passages": []}
 
-    premises = await together(map(judged, candidate["premises"]))
-    return premises, ", ".join(verdict_of(premise, tools.reasoner.calibration) for premise in premises)
+    premises = await gather_all(map(judged, candidate["premises"]))
+    return premises, ", ".join(verdict_of(premise, deps.reasoner.calibration) for premise in premises)

@@ -7,24 +7,24 @@ from itertools import combinations, islice
 import numpy as np
 
 from ruleout.errors import CallError
-from ruleout.labels import label_of, labels_for
+from ruleout.language.labels import label_of, labels_for
+from ruleout.language.replies import read_choice
 from ruleout.models.prompts import show_options
 from ruleout.nodes.baselines import free_prompt
 from ruleout.nodes.order import link_premise, order_candidate
-from ruleout.nodes.orderings import Orderings
 from ruleout.nodes.prune import standings
-from ruleout.nodes.replies import read_choice
-from ruleout.nodes.state import Candidate, Links, State, Tools, Update, failed
+from ruleout.nodes.state import Candidate, Dependencies, Links, State, Update, failed
 from ruleout.nodes.survey import compare
-from ruleout.nodes.verdicts import for_and_against
 from ruleout.records import Problem
+from ruleout.scoring.orderings import Orderings
+from ruleout.scoring.verdicts import for_and_against
 
 
-async def eliminate(state: State, tools: Tools) -> Update:
+async def eliminate(state: State, deps: Dependencies) -> Update:
     """A candidate's score is the product of its premises' scores, so one contradiction removes it."""
     candidates = state["candidates"]
     if state["links"]:
-        candidates = await asyncio.to_thread(_orders, state["problem"], state["links"], tools.settings.candidates)
+        candidates = await asyncio.to_thread(_orders, state["problem"], state["links"], deps.settings.candidates)
     scores = {
         label: math.prod(1 - for_and_against(premise)[1] for premise in candidate["premises"])
         for label, candidate in candidates.items()
@@ -37,7 +37,7 @@ async def eliminate(state: State, tools: Tools) -> Update:
     return {"candidates": scored, "step": standings({}, scored)}
 
 
-async def conclude(state: State, tools: Tools) -> Update:
+async def conclude(state: State, deps: Dependencies) -> Update:
     """The best survivor or all that apply; if none survives, the best guess among the fallen."""
     survivors = [candidate for candidate in state["candidates"].values() if not candidate["fallen"]]
     if state["problem"]["kind"] == "all" or len(survivors) == 1:
@@ -46,11 +46,11 @@ async def conclude(state: State, tools: Tools) -> Update:
     field = survivors or list(state["candidates"].values())
     texts = [candidate["text"] for candidate in field]
     try:
-        prompt = free_prompt("iep_answer", state, tools, options=f"Options:\n{show_options(texts)}")
-        if stated := read_choice(await tools.reasoner.write(prompt), texts):
+        prompt = free_prompt("iep_answer", state, deps, options=f"Options:\n{show_options(texts)}")
+        if stated := read_choice(await deps.reasoner.write(prompt), texts):
             place = labels_for(len(texts)).index(stated)
         else:
-            odds = await compare(tools.reasoner, state["problem"], texts, state["passages"])
+            odds = await compare(deps.reasoner, state["problem"], texts, state["passages"])
             place = odds.index(max(odds))
     except CallError as error:
         return failed("choose among the survivors", error)

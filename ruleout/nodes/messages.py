@@ -9,13 +9,13 @@ from langchain_core.messages import AIMessage, AnyMessage, ChatMessage, HumanMes
 from langgraph.config import get_config
 from langgraph.types import Overwrite
 
-from ruleout import wording
 from ruleout.errors import InputError
-from ruleout.nodes.listed_options import kind_asked_for, split_options
-from ruleout.nodes.state import Node, Tools, Update
+from ruleout.language import wording
+from ruleout.language.listed_options import kind_asked_for, split_options
+from ruleout.language.sentences import count_words, one_line, sentences
+from ruleout.nodes.state import Dependencies, Node, Update
 from ruleout.question import LONGEST_CONTEXT, LONGEST_QUESTION
 from ruleout.result import Result
-from ruleout.sentences import count_words, one_line, sentences
 
 _TURNS = "Earlier in the conversation:\n"
 
@@ -52,9 +52,9 @@ def earlier_turns(messages: Sequence[AnyMessage], most_words: int) -> str:
 def on_evidence_alone(node: Node) -> Node:
     """Hides the earlier turns from a node that gives verdicts, or an earlier reply could vouch for itself."""
 
-    async def blinkered(state: Any, tools: Tools) -> Update:
+    async def blinkered(state: Any, deps: Dependencies) -> Update:
         problem = {**state["problem"], "examples": state["problem"]["examples"].partition(_TURNS)[0]}
-        return await node({**state, "problem": problem}, tools)
+        return await node({**state, "problem": problem}, deps)
 
     return blinkered
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from ruleout.errors import CallError
-from ruleout.labels import answer_words, label_of, labels_for
+from ruleout.language import forms
+from ruleout.language.labels import answer_words, label_of, labels_for
+from ruleout.language.wording import counted
 from ruleout.models.reasoner import Proposal
-from ruleout.nodes import forms
 from ruleout.nodes.searching import search_for_run
-from ruleout.nodes.state import Candidate, State, Tools, Update, failed, new_candidate
-from ruleout.nodes.verdicts import is_contradicted
+from ruleout.nodes.state import Candidate, Dependencies, State, Update, failed, new_candidate
 from ruleout.records import Problem
-from ruleout.wording import counted
+from ruleout.scoring.verdicts import is_contradicted
 
 _LEAST_SHARE = 0.01
 _CHANGES_THE_ANSWER = re.compile(
@@ -19,7 +19,7 @@ _CHANGES_THE_ANSWER = re.compile(
 )
 
 
-async def plan(state: State, tools: Tools) -> Update:
+async def plan(state: State, deps: Dependencies) -> Update:
     problem = state["problem"]
     if problem["options"]:
         summary = f"took the {len(problem['options'])} given options"
@@ -27,14 +27,14 @@ async def plan(state: State, tools: Tools) -> Update:
     if forms.asks_yes_or_no(problem["question"]):
         return {"candidates": given_candidates(["Yes", "No"]), "step": {"summary": "the answer is yes or no"}}
     try:
-        return await _propose(state, tools)
+        return await _propose(state, deps)
     except CallError as error:
         return failed("propose answers", error)
 
 
-async def plan_with_logic(state: State, tools: Tools) -> Update:
+async def plan_with_logic(state: State, deps: Dependencies) -> Update:
     """Also sets aside, for code to handle, a NOT in the question and options that speak of other options."""
-    update = await plan(state, tools)
+    update = await plan(state, deps)
     problem = state["problem"]
     if problem["kind"] == "order" or not problem["options"]:
         return update
@@ -54,15 +54,15 @@ def is_open(problem: Problem) -> bool:
     return not problem["options"] and not forms.asks_yes_or_no(problem["question"])
 
 
-async def _propose(state: State, tools: Tools) -> Update:
+async def _propose(state: State, deps: Dependencies) -> Update:
     problem, earlier = state["problem"], list(state["candidates"].values())
-    passages = await search_for_run(problem["question"], state, tools)
+    passages = await search_for_run(problem["question"], state, deps)
     fallen = {
-        candidate["text"]: "contradicted" if is_contradicted(candidate, tools.reasoner.calibration) else "unsupported"
+        candidate["text"]: "contradicted" if is_contradicted(candidate, deps.reasoner.calibration) else "unsupported"
         for candidate in earlier
     }
-    proposals = await tools.reasoner.propose(problem, passages, tools.settings.candidates, fallen)
-    fresh = distinct(proposals, [candidate["text"] for candidate in earlier])[: tools.settings.candidates]
+    proposals = await deps.reasoner.propose(problem, passages, deps.settings.candidates, fallen)
+    fresh = distinct(proposals, [candidate["text"] for candidate in earlier])[: deps.settings.candidates]
     if not fresh and not earlier:
         raise CallError("the model gave no answer")
     labels = [label_of(len(earlier) + place) for place in range(len(fresh))]

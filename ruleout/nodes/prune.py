@@ -1,18 +1,18 @@
 """Fuses prior and verdicts into a probability per candidate, and lets the improbable fall."""
 
-from ruleout.calibration import Calibration, Weights
-from ruleout.models.premises import asks_for_a_statement
-from ruleout.nodes.odds import from_log_odds, log, log_odds, shares
+from ruleout.language.premises import asks_for_a_statement
 from ruleout.nodes.plan import is_open
-from ruleout.nodes.state import Candidate, Premise, State, Tools, Update, has_sources
+from ruleout.nodes.state import Candidate, Dependencies, Premise, State, Update, has_sources
 from ruleout.nodes.survey import stand_alone
-from ruleout.nodes.verdicts import for_and_against, is_contradicted, is_judged, is_supported
 from ruleout.records import Problem
+from ruleout.scoring.calibration import Calibration, Weights
+from ruleout.scoring.odds import from_log_odds, log, log_odds, softmax
+from ruleout.scoring.verdicts import for_and_against, is_contradicted, is_judged, is_supported
 
 
-async def prune(state: State, tools: Tools) -> Update:
-    calibration = tools.reasoner.calibration
-    weights = weights_for(state["problem"], tools)
+async def prune(state: State, deps: Dependencies) -> Update:
+    calibration = deps.reasoner.calibration
+    weights = weights_for(state["problem"], deps)
     candidates = {label: _with_parts(candidate, state) for label, candidate in state["candidates"].items()}
     if stand_alone(state):
         probabilities = _each_alone(state, calibration)
@@ -35,9 +35,9 @@ async def prune(state: State, tools: Tools) -> Update:
     return {"candidates": pruned, "step": standings(state["candidates"], pruned)}
 
 
-def weights_for(problem: Problem, tools: Tools) -> Weights:
-    calibration = tools.reasoner.calibration
-    if not has_sources(problem, tools):
+def weights_for(problem: Problem, deps: Dependencies) -> Weights:
+    calibration = deps.reasoner.calibration
+    if not has_sources(problem, deps):
         return calibration.without_evidence
     return calibration.of_statements if asks_for_a_statement(problem["question"]) else calibration.with_evidence
 
@@ -75,10 +75,10 @@ def _evidence_score(candidate: Candidate, weights: Weights) -> float:
 def _as_rivals(candidates: list[Candidate], weights: Weights) -> dict[str, float]:
     """Verdicts move probability only among those judged, so a failed call or an empty search costs nothing."""
     prior_scores = {candidate["label"]: weights.prior * log(candidate["prior"]) for candidate in candidates}
-    probabilities = dict(zip(prior_scores, shares(list(prior_scores.values())), strict=True))
+    probabilities = dict(zip(prior_scores, softmax(list(prior_scores.values())), strict=True))
     judged = [candidate for candidate in candidates if is_judged(candidate)]
     at_stake = sum(probabilities[candidate["label"]] for candidate in judged)
-    fused = shares([prior_scores[candidate["label"]] + _evidence_score(candidate, weights) for candidate in judged])
+    fused = softmax([prior_scores[candidate["label"]] + _evidence_score(candidate, weights) for candidate in judged])
     return probabilities | {c["label"]: at_stake * share for c, share in zip(judged, fused, strict=True)}
 
 
@@ -105,7 +105,7 @@ def _each_alone(state: State, calibration: Calibration) -> dict[str, float]:
         for label, c in candidates.items()
     }
     if state["problem"]["kind"] == "one":
-        return dict(zip(claims, shares(list(claims.values())), strict=True))
+        return dict(zip(claims, softmax(list(claims.values())), strict=True))
     none = 1.0
     for score in scores.values():
         none *= from_log_odds(-score)

@@ -10,20 +10,20 @@ from langchain_core.messages import AnyMessage
 from langgraph.types import Overwrite
 
 from ruleout.errors import InputError
+from ruleout.language.wording import counted
 from ruleout.nodes.messages import asked_in, digests, earlier_turns, inside_a_parent_graph, left_over
-from ruleout.nodes.state import Record, Tools, Update
+from ruleout.nodes.state import Dependencies, Record, Update
 from ruleout.question import Question
 from ruleout.records import Problem
-from ruleout.wording import counted
 
 
-async def read(given: Mapping[str, Any], tools: Tools) -> Update:
+async def read(given: Mapping[str, Any], deps: Dependencies) -> Update:
     fields = {name: value for name, value in given.items() if name != "messages" and value is not None}
-    question, conversation = await asyncio.to_thread(_asked, fields, given.get("messages"), tools)
-    problem = problem_of(question, tools)
+    question, conversation = await asyncio.to_thread(_asked, fields, given.get("messages"), deps)
+    problem = problem_of(question, deps)
     problem["examples"] += conversation
-    await asyncio.to_thread(tools.prepare)
-    tools.reasoner.check_readable(problem)
+    await asyncio.to_thread(deps.prepare)
+    deps.reasoner.check_readable(problem)
     record = Record(
         id=question.id, question=question.question, key=question.answer, extra=question.extra, started=time.time()
     )
@@ -36,7 +36,7 @@ async def read(given: Mapping[str, Any], tools: Tools) -> Update:
         "passages": [],
         "wide": False,
         "round": 1,
-        "budget": tools.settings.call_budget(len(question.options)),
+        "budget": deps.settings.call_budget(len(question.options)),
         "moves": [],
         "run_off": None,
         "failure": None,
@@ -52,24 +52,24 @@ async def read(given: Mapping[str, Any], tools: Tools) -> Update:
     }
 
 
-def question_of(fields: Mapping[str, Any], tools: Tools) -> Question:
-    question = Question.parse({**fields, "options": fields.get("options") or tools.options})
-    if tools.options and question.options != tools.options:
+def question_of(fields: Mapping[str, Any], deps: Dependencies) -> Question:
+    question = Question.parse({**fields, "options": fields.get("options") or deps.options})
+    if deps.options and question.options != deps.options:
         raise InputError("The options were fixed when the graph was created, so a question cannot bring others.")
     return question
 
 
-def problem_of(question: Question, tools: Tools) -> Problem:
+def problem_of(question: Question, deps: Dependencies) -> Problem:
     return Problem(
         question=question.question,
         options=question.options,
         context=question.context,
         kind=question.kind,
-        examples=tools.examples.shown_for(question),
+        examples=deps.examples.shown_for(question),
     )
 
 
-def _asked(given: Mapping[str, Any], messages: list[AnyMessage] | None, tools: Tools) -> tuple[Question, str]:
+def _asked(given: Mapping[str, Any], messages: list[AnyMessage] | None, deps: Dependencies) -> tuple[Question, str]:
     """The question, and if a message asked it, the turns that led up to it."""
     stale = left_over(messages, given) if messages and inside_a_parent_graph() else set()
     fields = {name: value for name, value in given.items() if name not in stale}
@@ -79,13 +79,13 @@ def _asked(given: Mapping[str, Any], messages: list[AnyMessage] | None, tools: T
         )
     conversation = ""
     if not fields.get("question") and messages is not None:
-        fields = asked_in(messages, {"options": tools.options, **fields})
-        conversation = earlier_turns(messages, tools.reasoner.evidence_words // 3)
+        fields = asked_in(messages, {"options": deps.options, **fields})
+        conversation = earlier_turns(messages, deps.reasoner.evidence_words // 3)
     fields.setdefault("question", "")
     try:
-        return question_of(fields, tools), conversation
+        return question_of(fields, deps), conversation
     except InputError:
         # In many a parent's state, `answer` is the last turn's output and no key at all.
         if not inside_a_parent_graph() or fields.pop("answer", None) is None:
             raise
-        return question_of(fields, tools), conversation
+        return question_of(fields, deps), conversation

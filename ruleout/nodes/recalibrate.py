@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from ruleout.calibration import Calibration, Fit
-from ruleout.nodes.odds import log, shares
 from ruleout.nodes.plan import is_open
 from ruleout.nodes.prune import standings
-from ruleout.nodes.state import Candidate, State, Tools, Update, ranked
+from ruleout.nodes.state import Candidate, Dependencies, State, Update, ranked
 from ruleout.records import Problem
+from ruleout.scoring.calibration import Calibration, Fit
+from ruleout.scoring.odds import log, softmax
 
 
 def fit_for(problem: Problem, calibration: Calibration) -> Fit | None:
@@ -16,11 +16,11 @@ def fit_for(problem: Problem, calibration: Calibration) -> Fit | None:
 
 
 def tempered(probabilities: Sequence[float], temperature: float) -> list[float]:
-    return shares([log(probability) / temperature for probability in probabilities])
+    return softmax([log(probability) / temperature for probability in probabilities])
 
 
-async def recalibrate(state: State, tools: Tools) -> Update:
-    before, fit = state["candidates"], fit_for(state["problem"], tools.reasoner.calibration)
+async def recalibrate(state: State, deps: Dependencies) -> Update:
+    before, fit = state["candidates"], fit_for(state["problem"], deps.reasoner.calibration)
     if fit is None or ranked(state)[0]["fallen"]:
         return {"step": {"summary": "nothing to recalibrate"}}
     probabilities = tempered([candidate["probability"] for candidate in before.values()], fit.temperature)

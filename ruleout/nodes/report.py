@@ -5,14 +5,14 @@ import time
 from typing import NamedTuple
 
 from ruleout import result as public
-from ruleout.calibration import Calibration
-from ruleout.nodes.audit import audit
 from ruleout.nodes.recalibrate import fit_for
-from ruleout.nodes.state import Candidate, Premise, State, Tools, Update, failures
+from ruleout.nodes.state import Candidate, Dependencies, Premise, State, Update, failures
 from ruleout.nodes.survey import stand_alone
-from ruleout.nodes.verdicts import for_and_against, is_quoted, is_supported, statement, verdict_of
 from ruleout.records import Quote, quoted
 from ruleout.retrieval.pages import quote_place
+from ruleout.scoring.audit import audit
+from ruleout.scoring.calibration import Calibration
+from ruleout.scoring.verdicts import for_and_against, is_quoted, is_supported, statement, verdict_of
 
 _MOST_WARNINGS = 20
 
@@ -23,8 +23,8 @@ class Decision(NamedTuple):
     unsure_reason: public.UnsureReason | None = None
 
 
-def report(state: State, tools: Tools, decision: Decision) -> Update:
-    problem, record, calibration = state["problem"], state["record"], tools.reasoner.calibration
+def report(state: State, deps: Dependencies, decision: Decision) -> Update:
+    problem, record, calibration = state["problem"], state["record"], deps.reasoner.calibration
     candidates = state["candidates"]
     chosen = [candidates[label] for label in decision.labels]
     labels = decision.labels[0].split("-") if problem["kind"] == "order" and chosen else decision.labels
@@ -37,16 +37,16 @@ def report(state: State, tools: Tools, decision: Decision) -> Update:
         question=record["question"],
         options=problem["options"],
         kind=problem["kind"],
-        strategy=tools.settings.strategy,
-        model=tools.reasoner.name,
+        strategy=deps.settings.strategy,
+        model=deps.reasoner.name,
         status=decision.status,
         unsure_reason=decision.unsure_reason,
         error=messages[0] if decision.status == "error" else None,
-        warnings=_warnings(state, tools, messages),
+        warnings=_warnings(state, deps, messages),
         answer=labels,
         answer_text="; ".join(candidate["text"] for candidate in chosen),
         confidence=_confidence(state, decision),
-        calibrated=_is_calibrated(state, tools) and not messages,
+        calibrated=_is_calibrated(state, deps) and not messages,
         fallback=state["fallback"],
         key=record["key"],
         candidates=[_candidate(candidate, state, decision, backed, calibration) for candidate in candidates.values()],
@@ -59,15 +59,15 @@ def report(state: State, tools: Tools, decision: Decision) -> Update:
         ),
         extra=record["extra"],
     )
-    result.audit = audit(result, needs_quotes=tools.library.searches)
+    result.audit = audit(result, needs_quotes=deps.sources.searches)
     return {"result": result.model_dump(mode="json"), "step": {"summary": summary}}
 
 
-def _warnings(state: State, tools: Tools, messages: list[str]) -> list[str]:
-    warnings = [*messages, *tools.library.warnings]
+def _warnings(state: State, deps: Dependencies, messages: list[str]) -> list[str]:
+    warnings = [*messages, *deps.sources.warnings]
     if state["fallback"]:
         warnings.insert(0, "The model's reply named no answer, so this one is a guess.")
-    if differing := _unlike_the_fit(state, tools):
+    if differing := _unlike_the_fit(state, deps):
         warnings.insert(0, f"The calibration's promise does not hold: it was fitted with {differing}.")
     more = len(warnings) - _MOST_WARNINGS
     return warnings[:_MOST_WARNINGS] + ([f"There are {more} more warnings."] if more > 0 else [])
@@ -84,26 +84,26 @@ def _confidence(state: State, decision: Decision) -> float | None:
     )
 
 
-def _is_calibrated(state: State, tools: Tools) -> bool:
+def _is_calibrated(state: State, deps: Dependencies) -> bool:
     """Only in the setting that the thresholds were fitted in."""
-    problem, settings = state["problem"], tools.settings
-    if tools.reasoner.calibration.fit:
-        fit = fit_for(problem, tools.reasoner.calibration)
-        return settings.strategy == "ruleout" and fit is not None and not _unlike_the_fit(state, tools)
+    problem, settings = state["problem"], deps.settings
+    if deps.reasoner.calibration.fit:
+        fit = fit_for(problem, deps.reasoner.calibration)
+        return settings.strategy == "ruleout" and fit is not None and not _unlike_the_fit(state, deps)
     usual_run = settings.strategy == "ruleout" and settings.effort == "thorough" and not settings.self_ask
     usual_question = problem["kind"] == "one" and bool(problem["options"]) and not problem["examples"]
     return (
-        tools.reasoner.calibration.fitted
+        deps.reasoner.calibration.fitted
         and usual_run
         and usual_question
         and not (state["negated"] or stand_alone(state))
     )
 
 
-def _unlike_the_fit(state: State, tools: Tools) -> str:
-    fit = fit_for(state["problem"], tools.reasoner.calibration)
-    fitted = fit.conditions if fit and tools.settings.strategy == "ruleout" else {}
-    return ", ".join(f"{name}={value}" for name, value in fitted.items() if tools.fit_conditions.get(name) != value)
+def _unlike_the_fit(state: State, deps: Dependencies) -> str:
+    fit = fit_for(state["problem"], deps.reasoner.calibration)
+    fitted = fit.conditions if fit and deps.settings.strategy == "ruleout" else {}
+    return ", ".join(f"{name}={value}" for name, value in fitted.items() if deps.fit_conditions.get(name) != value)
 
 
 def _candidate(

@@ -7,16 +7,16 @@ from langgraph.types import interrupt
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from ruleout.errors import CallError, InputError, invalid
-from ruleout.labels import label_of
+from ruleout.language.labels import label_of
 from ruleout.nodes.answer import answer
 from ruleout.nodes.order import confirm
 from ruleout.nodes.plan import is_open
 from ruleout.nodes.prune import prune, standings
 from ruleout.nodes.searching import search_for_run
-from ruleout.nodes.state import Candidate, Review, State, Tools, Update, failed, new_candidate
+from ruleout.nodes.state import Candidate, Dependencies, Review, State, Update, failed, new_candidate
 from ruleout.nodes.survey import stand_alone, survey
-from ruleout.nodes.verdicts import is_contradicted, is_judged
 from ruleout.question import Question
+from ruleout.scoring.verdicts import is_contradicted, is_judged
 
 _MOST_LATE_CHECKS = 12
 _FORM = 'Resume with {"veto": [labels], "revive": [labels], "add": [texts]}, or with True to approve.'
@@ -39,8 +39,8 @@ class Changes(BaseModel):
         return {} if given is True else given
 
 
-async def review(state: State, tools: Tools) -> Update:
-    changes = _ask_reviewer((await answer(state, tools))["result"], state, tools)
+async def review(state: State, deps: Dependencies) -> Update:
+    changes = _ask_reviewer((await answer(state, deps))["result"], state, deps)
     problem, candidates = state["problem"], state["candidates"]
     # A person's suggestion starts level with the model's favourite.
     proposed = max((candidate["proposed"] for candidate in candidates.values()), default=1.0)
@@ -60,14 +60,14 @@ async def review(state: State, tools: Tools) -> Update:
         "review": decided,
         "candidates": changed,
         "problem": {**problem, "options": options},
-        "budget": tools.settings.call_budget(len(candidates) + len(labels)),
+        "budget": deps.settings.call_budget(len(candidates) + len(labels)),
         "round": state["round"] + 1,
         "run_off": None,
         "step": {"summary": _in_words(decided)},
     }
 
 
-async def reconsider(state: State, tools: Tools) -> Update:
+async def reconsider(state: State, deps: Dependencies) -> Update:
     """Compares the candidates afresh, now without the vetoed and with the added."""
     field, decided = _without_vetoed(state), _decided(state)
     if not field["candidates"]:
@@ -75,11 +75,11 @@ async def reconsider(state: State, tools: Tools) -> Update:
     if is_open(state["problem"]) and decided["added"]:
         texts = [state["candidates"][label]["text"] for label in decided["added"]]
         try:
-            field["passages"] = await search_for_run(" ".join([state["problem"]["question"], *texts]), state, tools)
+            field["passages"] = await search_for_run(" ".join([state["problem"]["question"], *texts]), state, deps)
         except CallError as error:
             return failed("search for the added answers", error)
     # As a first round, so that the earlier comparison has no say; the web has been asked already.
-    update = await survey({**field, "round": 1}, replace(tools, library=replace(tools.library, web=None)))
+    update = await survey({**field, "round": 1}, replace(deps, sources=replace(deps.sources, web=None)))
     compared = update["candidates"]
     level = 0.5 if stand_alone(state) else max(candidate["prior"] for candidate in compared.values())
     for label in compared.keys() & decided["revived"]:
@@ -96,24 +96,24 @@ def to_check_again(state: State) -> list[Candidate]:
     return [c for c in plain if c["label"] in put_forward or (c in likeliest and not is_judged(c))]
 
 
-async def settle(state: State, tools: Tools) -> Update:
+async def settle(state: State, deps: Dependencies) -> Update:
     """Prunes once more, and the reviewer has the last word."""
     field = _without_vetoed(state)
-    pruned = (await prune(field, tools))["candidates"] if field["candidates"] else {}
-    candidates = _overruled(pruned, state, tools)
+    pruned = (await prune(field, deps))["candidates"] if field["candidates"] else {}
+    candidates = _overruled(pruned, state, deps)
     return {"candidates": candidates, "step": standings(state["candidates"], candidates)}
 
 
-async def reorder(state: State, tools: Tools) -> Update:
+async def reorder(state: State, deps: Dependencies) -> Update:
     """Orders are not judged one by one, so only a new leader's quotes are still to find."""
-    candidates = _overruled(state["candidates"], state, tools)
-    confirmed = await confirm({**state, "candidates": candidates}, tools) if state["passages"] else {}
+    candidates = _overruled(state["candidates"], state, deps)
+    confirmed = await confirm({**state, "candidates": candidates}, deps) if state["passages"] else {}
     candidates |= confirmed.get("candidates", {})
     return {**confirmed, "candidates": candidates, "step": standings(state["candidates"], candidates)}
 
 
-async def answer_as_reviewed(state: State, tools: Tools) -> Update:
-    update = await answer(state, tools)
+async def answer_as_reviewed(state: State, deps: Dependencies) -> Update:
+    update = await answer(state, deps)
     if (decided := state["review"]) is None:
         return update
     result = update["result"]
@@ -127,13 +127,13 @@ async def answer_as_reviewed(state: State, tools: Tools) -> Update:
     return update
 
 
-def _ask_reviewer(draft: dict[str, Any], state: State, tools: Tools) -> Changes:
+def _ask_reviewer(draft: dict[str, Any], state: State, deps: Dependencies) -> Changes:
     # LangGraph stores a resume value only once it fits this schema, so a mistake can be put right.
     class Decision(Changes):
         @model_validator(mode="after")
         def _fits_the_candidates(self) -> Self:
             self.veto, self.revive = (list(dict.fromkeys(map(str.upper, named))) for named in (self.veto, self.revive))
-            _check(self, state, tools)
+            _check(self, state, deps)
             return self
 
     try:
@@ -144,7 +144,7 @@ def _ask_reviewer(draft: dict[str, Any], state: State, tools: Tools) -> Changes:
         raise mistake from None
 
 
-def _check(changes: Changes, state: State, tools: Tools) -> None:
+def _check(changes: Changes, state: State, deps: Dependencies) -> None:
     problem, candidates = state["problem"], state["candidates"]
     for label in [*changes.veto, *changes.revive]:
         if label not in candidates:
@@ -159,7 +159,7 @@ def _check(changes: Changes, state: State, tools: Tools) -> None:
         raise InputError("An added candidate is empty.")
     if len(texts := [*(candidate["text"] for candidate in candidates.values()), *changes.add]) > 1:
         Question.parse({"question": problem["question"], "options": texts})
-    tools.reasoner.check_readable({**problem, "options": texts})
+    deps.reasoner.check_readable({**problem, "options": texts})
 
 
 def _decided(state: State) -> Review:
@@ -178,9 +178,9 @@ def _without_vetoed(state: State) -> State:
     return {**state, "candidates": {label: c for label, c in state["candidates"].items() if label not in dropped}}
 
 
-def _overruled(scored: dict[str, Candidate], state: State, tools: Tools) -> dict[str, Candidate]:
+def _overruled(scored: dict[str, Candidate], state: State, deps: Dependencies) -> dict[str, Candidate]:
     """Probabilities given that the vetoed are wrong. One that fell only in their shadow stands again."""
-    decided, calibration = _decided(state), tools.reasoner.calibration
+    decided, calibration = _decided(state), deps.reasoner.calibration
     kept = {label: candidate for label, candidate in scored.items() if label not in decided["vetoed"]}
     freed = sum(scored[label]["probability"] for label in scored.keys() - kept.keys())
     left = 1.0 if state["problem"]["kind"] == "all" else max(1 - freed, sum(c["probability"] for c in kept.values()))

@@ -2,24 +2,24 @@
 
 from collections.abc import Sequence
 
-from ruleout.labels import answer_words
-from ruleout.nodes.state import SubQuestion, Tools
-from ruleout.nodes.together import together
+from ruleout.language.labels import answer_words
+from ruleout.nodes.state import Dependencies, SubQuestion
 from ruleout.records import Passage, Problem, Quote, quoted, sentence_quotes
+from ruleout.services.pool import gather_all
 
 _MOST_SUB_QUESTIONS = 3
 
 
-async def ask_about(premise: str, problem: Problem, tools: Tools) -> list[SubQuestion]:
+async def ask_about(premise: str, problem: Problem, deps: Dependencies) -> list[SubQuestion]:
     async def answered(question: str) -> SubQuestion:
-        passages = await tools.library.search(question, problem["context"])
+        passages = await deps.sources.search(question, problem["context"])
         asked = Problem(question=question, options=[], context=problem["context"], kind="one", examples="")
-        proposals = await tools.reasoner.propose(asked, passages, 1, {})
+        proposals = await deps.reasoner.propose(asked, passages, 1, {})
         answer = proposals[0].text if proposals else ""
         return SubQuestion(question=question, answer=answer, quotes=_stating(answer, question, passages))
 
-    questions = dict.fromkeys(filter(None, await tools.reasoner.ask_sub_questions(premise)))
-    return await together(map(answered, list(questions)[:_MOST_SUB_QUESTIONS]))
+    questions = dict.fromkeys(filter(None, await deps.reasoner.ask_sub_questions(premise)))
+    return await gather_all(map(answered, list(questions)[:_MOST_SUB_QUESTIONS]))
 
 
 def _stating(answer: str, question: str, passages: Sequence[Passage]) -> list[Quote]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from ruleout.errors import BudgetError, CallError, InputError
+from ruleout.models.examples import Examples
 from ruleout.models.reasoner import Reasoner
-from ruleout.nodes.examples import Examples
 from ruleout.question import Question
 from ruleout.records import Judgement, Passage, Problem, Quote
-from ruleout.retrieval.library import Library
+from ruleout.retrieval.sources import Sources
 from ruleout.settings import Settings
 
 Update = dict[str, Any]
@@ -20,16 +20,16 @@ Move = Literal["look again", "revive", "run-off", "plan again"]
 
 
 @dataclass(frozen=True)
-class Tools:
+class Dependencies:
     reasoner: Reasoner
-    library: Library
+    sources: Sources
     settings: Settings
     examples: Examples
     options: Sequence[str] = ()
     """Those of every question, if they are fixed."""
     review: bool = False
 
-    def for_app(self, options: Sequence[str] | None, review: bool) -> "Tools":
+    def for_app(self, options: Sequence[str] | None, review: bool) -> "Dependencies":
         if review and self.settings.strategy != "ruleout":
             raise InputError(f"review=True needs the strategy ruleout, not {self.settings.strategy}.")
         fixed = Question.parse({"question": "Which?", "options": options}).options
@@ -39,16 +39,16 @@ class Tools:
     def fit_conditions(self) -> dict[str, Any]:
         """Besides model and prompts, what a fitted threshold depends on."""
         method = self.settings.model_dump(include={"effort", "self_ask", "max_rounds", "max_calls", "web"})
-        return {**method, "shots": self.examples.shots, "documents": bool(self.library.retrievers)}
+        return {**method, "shots": self.examples.shots, "documents": bool(self.sources.retrievers)}
 
     def prepare(self) -> None:
         """The documents come first: they are the cheaper to find fault with."""
-        self.library.prepare()
+        self.sources.prepare()
         if self.settings.scheduler is None:  # Otherwise only the workers need the model.
             self.reasoner.prepare()
 
 
-Node = Callable[[Any, Tools], Awaitable[Update]]
+Node = Callable[[Any, Dependencies], Awaitable[Update]]
 
 
 class Failure(TypedDict):
@@ -212,5 +212,5 @@ def ranked(state: State) -> list[Candidate]:
     return sorted(state["candidates"].values(), key=lambda candidate: (candidate["fallen"], -candidate["probability"]))
 
 
-def has_sources(problem: Problem, tools: Tools) -> bool:
-    return tools.library.searches or bool(problem["context"])
+def has_sources(problem: Problem, deps: Dependencies) -> bool:
+    return deps.sources.searches or bool(problem["context"])

@@ -4,29 +4,29 @@ import math
 from collections.abc import Sequence
 
 from ruleout.errors import CallError
+from ruleout.language import forms
+from ruleout.language.wording import counted
 from ruleout.models.reasoner import Reasoner
-from ruleout.nodes import forms
-from ruleout.nodes.odds import log, log_odds, log_share, shares
 from ruleout.nodes.plan import is_open
 from ruleout.nodes.searching import search_for_run
-from ruleout.nodes.state import Candidate, State, Tools, Update, failed, ranked
-from ruleout.nodes.together import together
-from ruleout.nodes.verdicts import is_contradicted
+from ruleout.nodes.state import Candidate, Dependencies, State, Update, failed, ranked
 from ruleout.records import Passage, Problem
-from ruleout.wording import counted
+from ruleout.scoring.odds import log, log_odds, log_share, softmax
+from ruleout.scoring.verdicts import is_contradicted
+from ruleout.services.pool import gather_all
 
 _CLEAR = 0.88
 
 
-async def survey(state: State, tools: Tools) -> Update:
+async def survey(state: State, deps: Dependencies) -> Update:
     candidates = [candidate for candidate in state["candidates"].values() if candidate["combines"] is None]
     try:
         # Proposals were made from passages that were found without them, and are compared on the same.
-        passages = state["passages"] if is_open(state["problem"]) else await find_passages(state, tools)
-        if _lacks_only_a_quote(state, tools):
+        passages = state["passages"] if is_open(state["problem"]) else await find_passages(state, deps)
+        if _lacks_only_a_quote(state, deps):
             summary = f"read {counted(len(passages), 'passage')}, in search of a quote"
             return {"passages": passages, "step": {"summary": summary}}
-        priors = await _priors(state, tools.reasoner, candidates, passages)
+        priors = await _priors(state, deps.reasoner, candidates, passages)
     except CallError as error:
         even = 0.5 if stand_alone(state) else 1 / len(candidates)
         kept = {c["label"]: {**c, "prior": c["prior"] or even} for c in candidates}
@@ -35,7 +35,7 @@ async def survey(state: State, tools: Tools) -> Update:
         # A second reading is a second opinion, and the first still counts.
         priors = [math.sqrt(prior * candidate["prior"]) for prior, candidate in zip(priors, candidates, strict=True)]
     if not stand_alone(state):
-        priors = shares([log_share(prior) for prior in priors])
+        priors = softmax([log_share(prior) for prior in priors])
     updated = {c["label"]: {**c, "prior": prior} for c, prior in zip(candidates, priors, strict=True)}
     by_label = dict(zip(updated, priors, strict=True))
     leader = max(by_label, key=lambda label: by_label[label])
@@ -48,12 +48,12 @@ async def survey(state: State, tools: Tools) -> Update:
     }
 
 
-def _lacks_only_a_quote(state: State, tools: Tools) -> bool:
+def _lacks_only_a_quote(state: State, deps: Dependencies) -> bool:
     """A second comparison hardly ever unseats so clear a leader."""
     if state["round"] == 1 or state["moves"][-1] != "look again" or state["failure"]:
         return False
     leader = ranked(state)[0]
-    return leader["probability"] >= _CLEAR and not is_contradicted(leader, tools.reasoner.calibration)
+    return leader["probability"] >= _CLEAR and not is_contradicted(leader, deps.reasoner.calibration)
 
 
 def stand_alone(state: State) -> bool:
@@ -61,11 +61,11 @@ def stand_alone(state: State) -> bool:
     return state["problem"]["kind"] == "all" or any(c["combines"] is not None for c in state["candidates"].values())
 
 
-async def find_passages(state: State, tools: Tools) -> list[Passage]:
+async def find_passages(state: State, deps: Dependencies) -> list[Passage]:
     """A few options help to find the passage; hundreds drown the question."""
     problem = state["problem"]
     options = sorted(problem["options"], key=_alphabetically) if len(problem["options"]) <= 14 else []
-    return await search_for_run(" ".join([problem["question"], *options]), state, tools)
+    return await search_for_run(" ".join([problem["question"], *options]), state, deps)
 
 
 async def _priors(
@@ -73,9 +73,9 @@ async def _priors(
 ) -> list[float]:
     problem, texts = state["problem"], [candidate["text"] for candidate in candidates]
     if stand_alone(state) or state["negated"]:
-        affirmed = await together(reasoner.affirm(problem, text, passages) for text in texts)
+        affirmed = await gather_all(reasoner.affirm(problem, text, passages) for text in texts)
         right = [1 - probability for probability in affirmed] if state["negated"] else affirmed
-        return right if stand_alone(state) else shares([log_odds(probability) for probability in right])
+        return right if stand_alone(state) else softmax([log_odds(probability) for probability in right])
     # On a second look the options stand in the opposite order, which cancels a liking for one position.
     compared = await compare(reasoner, problem, texts, passages, backwards=state["round"] % 2 == 0)
     return [share * candidate["proposed"] ** 2 for share, candidate in zip(compared, candidates, strict=True)]
@@ -106,7 +106,7 @@ async def _in_heats(
         return await reasoner.compare(problem, texts, passages)
     count = math.ceil(len(texts) / reasoner.most_compared)
     heats = [range(first, len(texts), count) for first in range(count)]
-    results = await together(_in_heats(reasoner, problem, [texts[i] for i in heat], passages) for heat in heats)
+    results = await gather_all(_in_heats(reasoner, problem, [texts[i] for i in heat], passages) for heat in heats)
     in_heat = {
         place: share
         for heat, result in zip(heats, results, strict=True)
@@ -121,4 +121,4 @@ async def _in_heats(
         # Who dropped out keeps the distance that it had to the last one through.
         last = order[:quota][-1]
         scores |= {place: scores[last] + log(in_heat[place]) - log(in_heat[last]) for place in order[quota:]}
-    return shares([scores[place] for place in range(len(texts))])
+    return softmax([scores[place] for place in range(len(texts))])

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ruleout.cache import cache_home
 from ruleout.errors import InputError
+from ruleout.files.cache import cache_home
 
 
 class Version(NamedTuple):

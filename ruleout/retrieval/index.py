@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ruleout.models.embedder import Vector, embed
 from ruleout.records import Passage
+from ruleout.retrieval.embedding import Vector, embed
 from ruleout.retrieval.keywords import Keywords
 
 # Adding scores found the right paragraph first far more often than merging ranks, which forgets how clear a lead is.

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from math import ceil
 
+from ruleout.language.sentences import ITEM, Span, count_words, lines, one_line, sentence_spans, sentences
 from ruleout.records import Passage
 from ruleout.retrieval.sections import BLOCK, markdown_sections, plain_sections
-from ruleout.sentences import ITEM, Span, count_words, lines, one_line, sentence_spans, sentences
 
 LONGEST_PASSAGE = 180
 """Words. About the 256 tokens that the embedder reads."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from ruleout.sentences import count_words, one_line
+from ruleout.language.sentences import count_words, one_line
 
 BLOCK = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*")
 

@@ -19,13 +19,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ruleout.cache import cache_folder, in_turn, lock_path
 from ruleout.errors import InputError, ModelError
-from ruleout.models.embedder import DIMENSIONS, EMBEDDER, Vector
-from ruleout.progress import track
+from ruleout.files.cache import cache_folder, lock_path, locked
+from ruleout.files.progress import track
 from ruleout.retrieval.documents import File, Version, version_of
+from ruleout.retrieval.embedding import DIMENSIONS, EMBEDDER, Vector
+from ruleout.retrieval.formats.registry import Reading, check_document, read_document
 from ruleout.retrieval.index import searched_text
-from ruleout.retrieval.reading import Reading, check_document, read_document
 from ruleout.retrieval.vectors import stored_vectors
 
 _TABLES = """
@@ -146,7 +146,7 @@ def open_store(roots: Sequence[Path]) -> Iterator[Store]:
     name = hashlib.sha256(b"\0".join([_code_digest(), *map(os.fsencode, roots)])).hexdigest()[:24]
     folder = cache_folder("index") / name
     try:
-        with in_turn(lock_path(folder), "indexing the same documents"):
+        with locked(lock_path(folder), "indexing the same documents"):
             if not folder.is_dir():
                 _remove_unused(folder.parent)
                 folder.mkdir(mode=0o700)  # It holds the documents' text.
@@ -160,12 +160,15 @@ def open_store(roots: Sequence[Path]) -> Iterator[Store]:
         raise InputError(f"Cannot use the index {folder} ({error}); it is safe to delete.") from error
 
 
+_READERS_USE = ("files/text", "files/number_formats", "files/sheets", "language/sentences")
+
+
 @cache
 def _code_digest() -> bytes:
     """Other code may read the same file differently, so it starts afresh. Vectors are still reused."""
     here = Path(__file__).parent
-    modules = [here / f"{name}.py" for name in ("keywords", "passages", "reading", "sections", "store")]
-    modules += [here.parent / f"{name}.py" for name in ("files", "number_formats", "sentences", "tables")]
+    modules = [here / f"{name}.py" for name in ("keywords", "passages", "sections", "store")]
+    modules += [here.parent / f"{name}.py" for name in _READERS_USE]
     modules += sorted((here / "formats").rglob("*.py"))
     return hashlib.sha256(b"".join([EMBEDDER.encode(), *(path.read_bytes() for path in modules)])).digest()
 

@@ -11,9 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice
 
-from ruleout.cache import cache_folder
 from ruleout.errors import InputError
-from ruleout.models.embedder import EMBEDDER, embed
+from ruleout.files.cache import cache_folder
+from ruleout.retrieval.embedding import EMBEDDER, embed
 
 _CHUNK = 64
 

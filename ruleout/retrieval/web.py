@@ -11,8 +11,10 @@ from pydantic import BaseModel, Field, ValidationError
 from tavily import TavilyClient, errors  # type: ignore[import-untyped, unused-ignore]
 
 from ruleout.errors import CallError, InputError, RateLimitError, ServiceError, TransientError
-from ruleout.sentences import one_line
-from ruleout.services import checked_url, in_pool, pause_asked, read_key, retried, without_keys
+from ruleout.language.sentences import one_line
+from ruleout.services.keys import checked_url, read_key, without_keys
+from ruleout.services.pool import in_pool
+from ruleout.services.retries import pause_asked, retried
 from ruleout.settings import Settings
 
 _KEY = "TAVILY_API_KEY"

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ruleout.batch.summary import Summary
-from ruleout.progress import track
+from ruleout.batch.output.summary import Summary
+from ruleout.files.progress import track
 from ruleout.result import Result
 from ruleout.views.attention import FINDINGS, finding_of
 from ruleout.views.page import asset, render, result_view

@@ -3,9 +3,9 @@
 from itertools import permutations
 from typing import NamedTuple
 
-from ruleout.labels import labels_for
+from ruleout.language.labels import labels_for
+from ruleout.language.wording import counted
 from ruleout.result import Candidate, Premise, Result
-from ruleout.wording import counted
 
 _MOST_FEATURED = 12
 

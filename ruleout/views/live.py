@@ -8,7 +8,7 @@ from rich.live import Live
 from rich.text import Text
 
 from ruleout.api import Listener
-from ruleout.nodes.events import Event
+from ruleout.graphs.runtime.events import Event
 from ruleout.views.text import shortened, showable
 
 _COLOURS = {"checked": "dim", "fell": "red", "revived": "green"}

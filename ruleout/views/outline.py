@@ -9,7 +9,7 @@ from langchain_core.runnables.graph import Edge
 from langchain_core.runnables.graph import Graph as Drawable
 from langgraph.graph import END, START
 
-from ruleout.graphs.eliminator import Graph, compile_graph, make_tools
+from ruleout.graphs.eliminator import Graph, compile_graph, make_dependencies
 
 Hop = tuple[str, str]
 
@@ -53,7 +53,7 @@ class Outline:
 @cache
 def strategy_outline(strategy: str, review: bool = False) -> Outline:
     """Models load on a graph's first run, so this loads none."""
-    return Outline.of(compile_graph(make_tools(strategy=strategy).for_app(None, review)))
+    return Outline.of(compile_graph(make_dependencies(strategy=strategy).for_app(None, review)))
 
 
 def short_name(node: str) -> str:

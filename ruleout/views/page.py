@@ -9,8 +9,8 @@ from typing import Any, get_args
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ruleout import wording
-from ruleout.files import PAGE_OPENING
+from ruleout.files.text import PAGE_OPENING
+from ruleout.language import wording
 from ruleout.result import Result, Step
 from ruleout.settings import Strategy
 from ruleout.views import attention, lanes

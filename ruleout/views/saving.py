@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ruleout.drafts import check_writable
 from ruleout.errors import InputError
-from ruleout.files import PAGE_OPENING
+from ruleout.files.atomic import check_writable
+from ruleout.files.text import PAGE_OPENING
 
 
 def check_page_path(path: Path, in_use: Iterable[str | Path]) -> None:

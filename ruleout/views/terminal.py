@@ -5,9 +5,9 @@ from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
-from ruleout import wording
+from ruleout.language import wording
+from ruleout.language.sentences import one_line
 from ruleout.result import Candidate, Evidence, Premise, Result
-from ruleout.sentences import one_line
 from ruleout.views import lanes
 from ruleout.views.attention import FINDINGS
 from ruleout.views.text import showable

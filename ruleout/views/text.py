@@ -2,7 +2,7 @@
 
 import re
 
-from ruleout.sentences import one_line
+from ruleout.language.sentences import one_line
 
 # Control codes, and the marks that would reverse the direction of the text after them.
 _UNSHOWABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

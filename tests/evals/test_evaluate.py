@@ -11,11 +11,11 @@ from filelock import FileLock
 from langchain_core.language_models import FakeListChatModel
 from scripted import Scripted
 
-from ruleout.cache import lock_path
 from ruleout.errors import CallError, InputError, ServiceError
 from ruleout.evals import plots
 from ruleout.evals.evaluate import evaluate
 from ruleout.evals.folder import Folder
+from ruleout.files.cache import lock_path
 
 CITIES = ["Oslo", "Lima", "Rome"]
 KEYS = ["Oslo", "Oslo", "Oslo", "Lima", "Lima", "Rome"]

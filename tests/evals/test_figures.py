@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ruleout.evals.figures import figures_of
-from ruleout.evals.scoring import score
+from ruleout.evals.marking import score
 from ruleout.evals.statistics import Rate, accuracy_by_share, paired
 from ruleout.evals.tables import markdown
 from ruleout.result import Candidate, Result, Step

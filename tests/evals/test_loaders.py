@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ruleout.batch.questions import Row
 from ruleout.errors import InputError
 from ruleout.evals.datasets import format_of, load, sample
-from ruleout.question_files import Row
 
 
 @pytest.fixture

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ruleout.batch.questions import Row
 from ruleout.errors import InputError
-from ruleout.labels import label_of
+from ruleout.language.labels import label_of
+from ruleout.language.sentences import one_line
 from ruleout.question import Question
-from ruleout.question_files import Row
-from ruleout.sentences import one_line
 
 Item = dict[str, Any]
 """The fields of one question, as a line of a question file has them."""

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, StrictBool, TypeAdapter, ValidationError
 
 from ruleout.errors import InputError
 from ruleout.evals.loaders.items import DataSet, Item, as_rows, choice, places_of
-from ruleout.labels import labels_for
+from ruleout.language.labels import labels_for
 
 T = TypeVar("T")
 

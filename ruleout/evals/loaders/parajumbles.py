@@ -10,9 +10,9 @@ from markdown_it import MarkdownIt
 from ruleout.errors import InputError
 from ruleout.evals.loaders.items import DataSet, Item, as_rows
 from ruleout.evals.loaders.text_sets import table_rows
-from ruleout.labels import label_of
+from ruleout.language.labels import label_of
+from ruleout.language.sentences import lines, one_line, sentences
 from ruleout.question import MOST_SENTENCES
-from ruleout.sentences import lines, one_line, sentences
 
 STORY_SENTENCES = 5
 _FEWEST_SENTENCES = 3

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ruleout.errors import InputError
 from ruleout.evals.loaders.items import Item, choice, places_of
-from ruleout.labels import labels_for
+from ruleout.language.labels import labels_for
 
 _LOGIQA_LABELS = labels_for(4)
 _LOGIQA_LINES = 7

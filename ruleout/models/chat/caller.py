@@ -16,10 +16,11 @@ from pydantic import BaseModel
 from ruleout.errors import CallError, ServiceError
 from ruleout.models.budget import current_budget
 from ruleout.models.chat.faults import UnreachableError, check_finish, fault_of
-from ruleout.models.chat.forms import read_form, schema_of, sketch_of
 from ruleout.models.chat.providers import Provider, Request
+from ruleout.models.chat.schemas import read_form, schema_of, sketch_of
 from ruleout.models.meter import count_call, count_tokens, transcribe
-from ruleout.services import Halt, batch_halt, in_pool, retried
+from ruleout.services.pool import in_pool
+from ruleout.services.retries import Halt, batch_halt, retried
 
 T = TypeVar("T")
 Form = TypeVar("Form", bound=BaseModel)

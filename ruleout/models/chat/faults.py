@@ -8,7 +8,8 @@ from langchain_core.messages import AIMessage
 
 from ruleout.errors import CallError, RateLimitError, RuleoutError, ServiceError, TransientError
 from ruleout.models.chat.providers import Provider, Request
-from ruleout.services import pause_asked, without_keys
+from ruleout.services.keys import without_keys
+from ruleout.services.retries import pause_asked
 
 _STATUSES = {
     exceptions.ModelInvalidRequestError: 400,

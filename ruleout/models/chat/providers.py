@@ -10,7 +10,7 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from pydantic import BaseModel, SecretStr
 
 from ruleout.errors import InputError
-from ruleout.services import read_key
+from ruleout.services.keys import read_key
 from ruleout.settings import Settings
 
 _REPLY_LIMITS = ("max_tokens", "max_output_tokens", "num_predict")

@@ -3,19 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ruleout.calibration import Calibration
-from ruleout.labels import labels_for
-from ruleout.models.chat import forms, reading
+from ruleout.language.labels import labels_for
+from ruleout.language.premises import completed, faithful
+from ruleout.language.sentences import one_line, sentences
+from ruleout.models.chat import evidence, schemas
 from ruleout.models.chat.caller import Caller
 from ruleout.models.chat.odds import label_odds, stated_odds
 from ruleout.models.chat.prompts import ChatPrompts, listed, numbered
 from ruleout.models.chat.providers import Provider
 from ruleout.models.chat.sharing import Sharing
-from ruleout.models.premises import completed, faithful
 from ruleout.models.prompts import Prompts, show_options
 from ruleout.models.reasoner import Claim, Proposal
 from ruleout.records import Judgement, Passage, Problem
-from ruleout.sentences import one_line, sentences
+from ruleout.scoring.calibration import Calibration
 from ruleout.settings import Settings
 
 _MOST_QUOTES = 3
@@ -53,7 +53,7 @@ class ChatReasoner:
     ) -> list[Proposal]:
         tried = "".join(f"Already ruled out, as {reason}: {one_line(text)}\n" for text, reason in fallen.items())
         prompt = self._prompt("propose", problem, passages, count=str(count), fallen=tried)
-        answers = (await self._caller.fill(forms.Answers, prompt))[0].answers[:count]
+        answers = (await self._caller.fill(schemas.Answers, prompt))[0].answers[:count]
         weights = [max(answer.confidence, 5) for answer in answers]
         total = max(100, sum(weights))
         return [Proposal(answer.answer, weight / total) for answer, weight in zip(answers, weights, strict=True)]
@@ -87,10 +87,10 @@ class ChatReasoner:
 
     async def ask_sub_questions(self, premise: str) -> list[str]:
         prompt = self.prompts.fill("sub_questions", premise=premise)
-        return (await self._caller.fill(forms.SubQuestions, prompt))[0].questions
+        return (await self._caller.fill(schemas.SubQuestions, prompt))[0].questions
 
     async def judge(self, claim: Claim, passages: Sequence[Passage]) -> Judgement:
-        if claim.earlier and not reading.unread(claim.earlier, passages):
+        if claim.earlier and not evidence.unread(claim.earlier, passages):
             return claim.earlier
         return await self._judging.ask(claim.problem, claim.candidate, (claim, passages), self._branches(claim.problem))
 
@@ -105,7 +105,7 @@ class ChatReasoner:
         (problem, _, passages), answers = cases[0], [candidate for _, candidate, _ in cases]
         others = [option for option in problem["options"] if option not in answers]
         prompt = self._prompt("affirm", {**problem, "options": others}, passages, answers=listed("Answer", answers))
-        form = forms.with_length(forms.Affirmations, len(answers))
+        form = schemas.with_length(schemas.Affirmations, len(answers))
         filled, reply = await self._caller.fill(form, prompt, logprobs=True)
         return [
             label_odds(reply, "right", ["yes", "no"], said.right, said.confidence, place)[0]
@@ -115,38 +115,38 @@ class ChatReasoner:
     async def _restate_together(self, cases: list[tuple[Problem, str]]) -> list[list[str]]:
         answers = list(dict.fromkeys(candidate for _, candidate in cases))
         prompt = self.prompts.fill("premises", question=cases[0][0]["question"], answers=listed("Answer", answers))
-        filled, _ = await self._caller.fill(forms.with_length(forms.Premises, len(answers)), prompt)
+        filled, _ = await self._caller.fill(schemas.with_length(schemas.Premises, len(answers)), prompt)
         stated = dict(zip(answers, filled.statements, strict=True))
         return [stated[candidate] for _, candidate in cases]
 
     async def _judge_together(self, cases: list[tuple[Claim, Sequence[Passage]]]) -> list[Judgement]:
         claims = [claim for claim, _ in cases]
         statements = list(dict.fromkeys(claim.premise for claim in claims))
-        passages = reading.pooled(cases)
-        evidence, quotes = numbered(passages)
+        passages = evidence.pooled(cases)
+        shown, quotes = numbered(passages)
         notes = "".join(dict.fromkeys(claim.notes for claim in claims))
         prompt = self.prompts.fill(
             "judge" if passages else "judge_unaided",
-            evidence=evidence,
+            evidence=shown,
             question=claims[0].problem["question"],
             notes=f"Your own notes, which are not evidence:\n{notes}" if notes else "",
             statements=listed("Statement", statements),
         )
-        form: Any = forms.CitedChecks if passages else forms.Checks
-        filled, reply = await self._caller.fill(forms.with_length(form, len(statements)), prompt, logprobs=True)
+        form: Any = schemas.CitedChecks if passages else schemas.Checks
+        filled, reply = await self._caller.fill(schemas.with_length(form, len(statements)), prompt, logprobs=True)
         judgements = {}
         for place, check in enumerate(filled.checks, -len(statements)):
             numbers = dict.fromkeys(check.cited if passages else [])
             cited = [quotes[number - 1] for number in numbers if 1 <= number <= len(quotes)][:_MOST_QUOTES]
             if passages and not cited:
-                odds = stated_odds(forms.VERDICTS, "unknown", 100)
+                odds = stated_odds(schemas.VERDICTS, "unknown", 100)
             else:
-                odds = label_odds(reply, "verdict", forms.VERDICTS, check.verdict, check.confidence, place)
+                odds = label_odds(reply, "verdict", schemas.VERDICTS, check.verdict, check.confidence, place)
             judgements[statements[place]] = Judgement(entailed=odds[0], contradicted=odds[1], quotes=cited)
-        return [reading.noted(judgements[claim.premise], passages, claim.earlier) for claim in claims]
+        return [evidence.noted(judgements[claim.premise], passages, claim.earlier) for claim in claims]
 
     async def _choose(self, prompt: str, labels: list[str]) -> list[float]:
-        choice, reply = await self._caller.fill(forms.choice_form(tuple(labels)), prompt, logprobs=True)
+        choice, reply = await self._caller.fill(schemas.choice_form(tuple(labels)), prompt, logprobs=True)
         return label_odds(reply, "answer", labels, choice.answer, choice.confidence)
 
     def _prompt(self, name: str, problem: Problem, passages: Sequence[Passage], **fields: str) -> str:

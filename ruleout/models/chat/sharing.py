@@ -30,7 +30,7 @@ class _Member(NamedTuple):
 
 
 @dataclass
-class _Party:
+class _Group:
     problem: Problem
     """Held, so that no later run gets the id of one that was cancelled."""
     members: list[_Member] = field(default_factory=list)
@@ -51,13 +51,13 @@ class Sharing(Generic[Case, Outcome]):
 
     def __init__(self, request: Callable[[list[Case]], Coroutine[Any, Any, list[Outcome]]]) -> None:
         self._request = request
-        self._open: dict[int, _Party] = {}
+        self._open: dict[int, _Group] = {}
 
     async def ask(self, problem: Problem, candidate: str, case: Case, expected: int) -> Outcome:
         """Waits until `expected` candidates have asked, or none has for a while."""
         # Equal questions may be two tenants'. Nodes copy a problem, but its list of options is one run's own.
         run, member = id(problem["options"]), _Member(candidate, case, contextvars.copy_context())
-        party = self._open.setdefault(run, _Party(problem))
+        party = self._open.setdefault(run, _Group(problem))
         party.members.append(member)
         if party.closing:
             party.closing.cancel()

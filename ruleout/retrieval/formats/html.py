@@ -8,11 +8,11 @@ from pathlib import Path
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ruleout.errors import InputError
-from ruleout.files import PAGE_OPENING, read_text
+from ruleout.files.text import PAGE_OPENING, read_text
+from ruleout.language.sentences import one_line
 from ruleout.retrieval.formats.blocks import TITLE, Block, level_of_size, passages_of, tidy
+from ruleout.retrieval.formats.registry import Reading
 from ruleout.retrieval.formats.rows import Row, row_blocks
-from ruleout.retrieval.reading import Reading
-from ruleout.sentences import one_line
 
 _UNSEEN_TAGS = {"script", "style", "template", "noscript", "svg", "iframe", "select", "nav", "del", "s", "strike"}
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)

@@ -10,7 +10,7 @@ from ruleout.retrieval.formats.blocks import passages_of
 from ruleout.retrieval.formats.layout.lines import Page, read_page
 from ruleout.retrieval.formats.layout.margins import without_margins
 from ruleout.retrieval.formats.layout.paragraphs import blocks_of
-from ruleout.retrieval.reading import Reading, textless
+from ruleout.retrieval.formats.registry import Reading, textless
 
 MOST_PAGES = 20_000
 _OCR = "run OCR first"

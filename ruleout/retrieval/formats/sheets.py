@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ruleout.errors import InputError
+from ruleout.files.sheets import Sheet, read_sheets
 from ruleout.retrieval.formats.blocks import Block, passages_of
+from ruleout.retrieval.formats.registry import Reading, check_passage_count
 from ruleout.retrieval.formats.rows import Row, row_blocks
-from ruleout.retrieval.reading import Reading, check_passage_count
 from ruleout.retrieval.sections import could_be_heading
-from ruleout.tables import Sheet, read_sheets
 
 _RESULT_COLUMN = re.compile(r"ruleout_\w+", re.I)
 _DEEPEST_HEADER = 100  # rows

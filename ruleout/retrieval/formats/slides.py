@@ -10,10 +10,10 @@ from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.oxml import parse_xml
 from pptx.shapes.group import GroupShape
 
-from ruleout.archives import check_unpacked_size
+from ruleout.files.archives import check_unpacked_size
 from ruleout.retrieval.formats.blocks import Block, passages_of, tidy
+from ruleout.retrieval.formats.registry import Reading, textless
 from ruleout.retrieval.formats.rows import Row, row_blocks
-from ruleout.retrieval.reading import Reading, textless
 from ruleout.retrieval.sections import could_be_heading
 
 _ON_EVERY_SLIDE = {PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER}

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ruleout.files import read_text
+from ruleout.files.text import read_text
+from ruleout.retrieval.formats.registry import Reading
 from ruleout.retrieval.passages import cut_passages
-from ruleout.retrieval.reading import Reading
 
 
 def read(path: Path) -> Reading:

@@ -10,10 +10,10 @@ from typing import Any
 import docx
 from docx.oxml import parse_xml
 
-from ruleout.archives import check_unpacked_size
+from ruleout.files.archives import check_unpacked_size
 from ruleout.retrieval.formats.blocks import TITLE, Block, level_of_size, passages_of, tidy
+from ruleout.retrieval.formats.registry import Reading
 from ruleout.retrieval.formats.rows import Row, row_blocks
-from ruleout.retrieval.reading import Reading
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ruleout.models.embedder import is_common_word
+from ruleout.retrieval.embedding import is_common_word
 from ruleout.retrieval.formats.blocks import Block, joined
 from ruleout.retrieval.formats.layout.lines import Line
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import chain, groupby, pairwise
 from math import inf
 
+from ruleout.language.sentences import count_words
 from ruleout.retrieval.formats.blocks import Block
 from ruleout.retrieval.formats.layout.lines import Line, Page
-from ruleout.sentences import count_words
 
 _MARGIN = 0.13  # Of the page's height.
 _PAGE_NUMBER = re.compile(r"\W{0,2}(?:page |p\. ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d{1,4})?\W{0,2}", re.I)

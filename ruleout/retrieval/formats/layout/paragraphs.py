@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from ruleout.language.sentences import count_words
 from ruleout.retrieval.formats.blocks import Block, joined, level_of_size
 from ruleout.retrieval.formats.layout.hyphens import Joiner
 from ruleout.retrieval.formats.layout.lines import DOTTED, MARKER, Line, Page
@@ -13,7 +14,6 @@ from ruleout.retrieval.formats.layout.margins import usual_size
 from ruleout.retrieval.formats.layout.tables import Band, Stack, bands_of, grouped, rows_of
 from ruleout.retrieval.formats.rows import row_blocks
 from ruleout.retrieval.sections import could_be_bold_heading, could_be_heading
-from ruleout.sentences import count_words
 
 _ENDS_A_SENTENCE = re.compile(r"[.!?:][\"'”“’)\]]*$")
 _LONGEST_HEADING = 25  # words

@@ -1,0 +1,141 @@
+"""All the evidence that a run may read: its context and its retrievers, cut to what a model can take in."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import zip_longest
+
+import numpy as np
+from langchain_core.documents import Document
+from langchain_core.retrievers import RetrieverLike
+from langchain_core.runnables import RunnableLambda, ensure_config
+from pydantic_core import to_jsonable_python
+
+from ruleout.errors import CallError, RuleoutError
+from ruleout.language.labels import answer_words
+from ruleout.language.overlap import rare_overlaps
+from ruleout.language.sentences import count_words
+from ruleout.records import Passage
+from ruleout.retrieval.embedding import embed
+from ruleout.retrieval.index import Index
+from ruleout.retrieval.passages import cut_passages, pieces
+from ruleout.retrieval.retriever import SCORE, DocumentRetriever, as_document
+from ruleout.services.pool import in_pool
+
+# A passage this far behind the best is rarely the right one, and costs as much to read.
+_SCORE_MARGIN = 0.12
+# Other people's retrievers mostly wait on a network, and asyncio's own pool has only a few threads.
+_SEARCHES_AT_ONCE = 32
+
+
+@dataclass(frozen=True)
+class Sources:
+    retrievers: Sequence[RetrieverLike]
+    words: int
+    """How much retrieved text goes into one prompt."""
+    web: RetrieverLike | None = None
+
+    @property
+    def searches(self) -> bool:
+        return bool(self.retrievers) or self.web is not None
+
+    def prepare(self) -> None:
+        for retriever in self._own():
+            retriever.collection.refresh()
+
+    @property
+    def warnings(self) -> list[str]:
+        return [skipped for retriever in self._own() for skipped in retriever.collection.skipped]
+
+    @property
+    def digest(self) -> str:
+        return "".join(retriever.collection.digest for retriever in self._own())
+
+    def can_widen(self, context: str) -> bool:
+        return bool(self.retrievers) or not self._reads_whole(context)
+
+    async def search(self, query: str, context: str, wide: bool = False, public: str = "") -> list[Passage]:
+        """The context, or the best of a long one, then the best that the retrievers find.
+
+        The web is asked only `public`, which callers make of the user's question and options alone:
+        `query` may have been written in sight of private text.
+        """
+        if self._reads_whole(context):
+            given, rankings = cut_passages(context, "context"), []
+        else:
+            given, rankings = [], [await asyncio.to_thread(_search_context, context, query)]
+        searches = [_retrieve(retriever, query) for retriever in self.retrievers]
+        searches += [self.web.ainvoke(public)] if self.web is not None and public else []
+        rankings += await asyncio.gather(*searches)
+        return [*given, *self._select(rankings, query, wide)]
+
+    def _own(self) -> list[DocumentRetriever]:
+        return [retriever for retriever in self.retrievers if isinstance(retriever, DocumentRetriever)]
+
+    def _reads_whole(self, context: str) -> bool:
+        return count_words(context) <= self.words * (1 if self.searches else 2)
+
+    def _select(self, rankings: list[list[Document]], query: str, wide: bool) -> list[Passage]:
+        """Takes from each source in turn, until the words run out."""
+        limit = self.words * 1.5 if wide else self.words
+        best = max((found.metadata.get(SCORE, 0) for ranking in rankings for found in ranking), default=0)
+        chosen: list[Passage] = []
+        words = 0
+        for document in (found for rank in zip_longest(*rankings) for found in rank if found):
+            far_behind = document.metadata.get(SCORE, best) < best - _SCORE_MARGIN
+            if far_behind and not wide and words >= self.words / 5:
+                continue
+            for passage in _nearest_first(_as_passages(document), query):
+                length = count_words(passage["text"])
+                if words + length <= limit and passage not in chosen:
+                    chosen.append(passage)
+                    words += length
+        return chosen
+
+
+async def _retrieve(retriever: RetrieverLike, query: str) -> list[Document]:
+    try:
+        return await _invoke(retriever, query)
+    except RuleoutError:
+        raise
+    except Exception as error:  # Anyone's retriever may raise anything, and its message may hold a key.
+        raise CallError(f"the search failed with {type(error).__name__}") from error
+
+
+async def _invoke(retriever: RetrieverLike, query: str) -> list[Document]:
+    """The sync call where there is one: an async client may be bound to another event loop than ours."""
+    if isinstance(retriever, DocumentRetriever):
+        return await asyncio.to_thread(retriever.invoke, query)
+    if not isinstance(retriever, RunnableLambda) or hasattr(retriever, "func"):
+        with suppress(NotImplementedError):
+            return await in_pool(lambda: retriever.invoke(query, ensure_config()), _SEARCHES_AT_ONCE, "search")
+    return await retriever.ainvoke(query, ensure_config())
+
+
+@lru_cache(maxsize=16)
+def _context_index(context: str) -> Index:
+    return Index(cut_passages(context, "context"), lambda texts: np.array([embed(text) for text in texts]))
+
+
+def _search_context(context: str, query: str) -> list[Document]:
+    return [as_document(passage, score) for passage, score in _context_index(context).search(query, 12)]
+
+
+def _nearest_first(passages: list[Passage], query: str) -> list[Passage]:
+    """A retriever may return a whole chapter, of which only a part will fit: the part with the query's rarer words."""
+    if len(passages) < 2:
+        return passages
+    scores = rare_overlaps(set(answer_words(query)), (answer_words(passage["text"]) for passage in passages))
+    return [passage for _, passage in sorted(zip(scores, passages, strict=True), key=lambda pair: -pair[0])]
+
+
+def _as_passages(document: Document) -> list[Passage]:
+    metadata = to_jsonable_python(document.metadata, serialize_unknown=True, bytes_mode="base64")
+    metadata.pop(SCORE, None)
+    source = str(metadata.pop("source", None) or document.id or "retriever")
+    heading = str(metadata.pop("heading", None) or "")
+    page = metadata.pop("page", None) if isinstance(metadata.get("page"), int | None) else None
+    text = document.page_content.strip()
+    return [Passage(source=source, page=page, heading=heading, text=p, metadata=metadata) for p in pieces(text) if p]

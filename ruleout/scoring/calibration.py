@@ -1,0 +1,87 @@
+"""The numbers that turn a model's raw probabilities into decisions."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+
+from ruleout.errors import InputError, invalid
+from ruleout.files.text import read_text
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Weights(_Frozen):
+    """A candidate's score is a weighted sum of log-odds."""
+
+    prior: float = 1.0
+    entailed: float = 0.5
+    contradicted: float = 0.5
+    run_off: float = 0.5
+    bias: float = 0.0
+    """Among rivals it would cancel out, so it counts only for options that stand alone."""
+
+
+class Fit(_Frozen):
+    """What `calibrate` found. It is applied after a run's last model call, so that it cannot change the run."""
+
+    temperature: float = Field(gt=0)
+    fall_below: float = Field(ge=0, le=1)
+    answer_above: float = Field(ge=0, le=1)
+    conditions: dict[str, JsonValue]
+    """The settings that it holds under."""
+
+
+class Calibration(_Frozen):
+    """The defaults are a cautious guess, for models that nobody has fitted."""
+
+    fitted: bool = False
+    """The model's makers fitted these, for single-answer questions with options."""
+    with_evidence: Weights = Weights()
+    without_evidence: Weights = Weights(entailed=0.25, contradicted=0.25)
+    of_statements: Weights = Weights()
+    """For "which is true?" with evidence. Such a question gives a comparison nothing to go on."""
+    alone: Weights = Weights(entailed=0.25, contradicted=0.25)
+    """For options that stand or fall each on its own."""
+    alone_if_backed: Weights = alone
+    """The same where a quote backs some option. In sight of such a passage, a model says yes too readily."""
+    link: float = 1.0
+    """The weight of one pairwise link in an order."""
+    continuity: float = 0.0
+    """The weight, in an order, of how well each sentence reads after its neighbour."""
+    whole_text: float = 0.0
+    """The weight, among the best orders, of how well each reads from start to end."""
+    fall_below: float = 0.05
+    fall_below_if_backed: float = 0.05
+    """Where a quote backs the leader."""
+    answer_above: float = 0.7
+    answer_unquoted_above: float = 0.7
+    """Where nothing is searched, so that an answer needs no quote."""
+    entailed_above: float = 0.5
+    contradicted_above: float = 0.8
+    fit: Fit | None = None
+
+
+class CalibrationFile(_Frozen):
+    """What `ruleout calibrate` writes, and --calibration reads."""
+
+    version: Literal[1] = 1
+    model: str
+    prompts: str
+    """A digest of them."""
+    examples: int
+    survival: float
+    """On questions like the examples, the right answer stands at least this often."""
+    answered_wrong: float
+    """And at most this share of them are `answered` wrongly."""
+    calibration: Calibration
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate_json(read_text(path))
+        except ValidationError as error:
+            fault = str(invalid(error)).lstrip(": ")
+            raise InputError(f"{path} is not a file that ruleout calibrate wrote. {fault}") from None

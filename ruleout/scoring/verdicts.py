@@ -1,0 +1,54 @@
+"""What a judgement means for its premise and its candidate."""
+
+from ruleout.nodes.state import Candidate, Premise
+from ruleout.result import Verdict
+from ruleout.scoring.calibration import Calibration
+
+
+def statement(premise: Premise) -> str:
+    return f"It is false that: {premise['text']}" if premise["denied"] else premise["text"]
+
+
+def for_and_against(premise: Premise) -> tuple[float, float]:
+    """How likely the premise, as its candidate needs it, is entailed, and how likely contradicted."""
+    judgement = premise["judgement"]
+    if judgement is None:
+        return 0.0, 0.0
+    entailed, contradicted = judgement["entailed"], judgement["contradicted"]
+    return (contradicted, entailed) if premise["denied"] else (entailed, contradicted)
+
+
+def verdict_of(premise: Premise, calibration: Calibration) -> Verdict:
+    judgement = premise["judgement"]
+    if judgement and judgement["entailed"] > calibration.entailed_above:
+        return "contradicted" if premise["denied"] else "entailed"
+    if judgement and judgement["contradicted"] > calibration.contradicted_above:
+        return "entailed" if premise["denied"] else "contradicted"
+    return "unknown"
+
+
+def is_judged(candidate: Candidate) -> bool:
+    return bool(candidate["premises"]) and all(premise["judgement"] for premise in candidate["premises"])
+
+
+def is_contradicted(candidate: Candidate, calibration: Calibration) -> bool:
+    return any(verdict_of(premise, calibration) == "contradicted" for premise in candidate["premises"])
+
+
+def is_quoted(candidate: Candidate, verdict: Verdict, calibration: Calibration) -> bool:
+    """Whether evidence, and not just the model's sense, gives one of its premises this verdict."""
+    return any(
+        premise["judgement"] and premise["judgement"]["quotes"] and verdict_of(premise, calibration) == verdict
+        for premise in candidate["premises"]
+    )
+
+
+def is_supported(candidate: Candidate, calibration: Calibration) -> bool:
+    """Its main premise is entailed by a quote, and none is contradicted. All parts of a whole are main."""
+    has_parts = candidate["combines"] is not None or "-" in candidate["label"]
+    main = candidate["premises"][: None if has_parts else 1]
+    return (
+        bool(main)
+        and all(is_quoted({**candidate, "premises": [premise]}, "entailed", calibration) for premise in main)
+        and not is_contradicted(candidate, calibration)
+    )

@@ -1,0 +1,59 @@
+"""Runs calls side by side, with one limit on those in flight for the whole process."""
+
+import asyncio
+import contextvars
+import threading
+from asyncio import wrap_future
+from collections.abc import Awaitable, Callable, Iterable
+from concurrent.futures import Future
+from functools import cache, partial
+from queue import SimpleQueue
+from typing import Any, TypeVar, cast
+
+T = TypeVar("T")
+
+
+class _Pool:
+    """A ThreadPoolExecutor would hold a stopped program until its calls in flight had timed out."""
+
+    def __init__(self, name: str, size: int) -> None:
+        self._waiting: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
+        for _ in range(size):
+            threading.Thread(target=self._work, name=f"ruleout-{name}", daemon=True).start()
+
+    def start(self, call: Callable[[], T]) -> Future[T]:
+        future: Future[T] = Future()
+        self._waiting.put((future, partial(contextvars.copy_context().run, call)))
+        return future
+
+    def _work(self) -> None:
+        while True:
+            future, call = self._waiting.get()
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(call())
+                except BaseException as error:
+                    future.set_exception(error)
+
+
+_pool = cache(_Pool)
+_opening = threading.Lock()
+
+
+async def in_pool(call: Callable[[], T], size: int, name: str = "hosted") -> T:
+    """Runs a sync client in a pool that the whole process shares. Cancelling drops a call that is still queued.
+
+    An async client would be bound to the event loop that first used it. The context carries LangChain's config.
+    """
+    with _opening:
+        pool = _pool(name, size)
+    return await wrap_future(pool.start(call))
+
+
+async def gather_all(calls: Iterable[Awaitable[T]]) -> list[T]:
+    """Runs the calls side by side, and waits for all even if one fails, so that each that was paid for is counted."""
+    results = await asyncio.gather(*calls, return_exceptions=True)
+    for result in results:
+        if isinstance(result, BaseException):
+            raise result
+    return cast(list[T], results)

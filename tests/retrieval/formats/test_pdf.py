@@ -1,0 +1,191 @@
+"""From placed characters back to paragraphs, headings and tables."""
+
+import shutil
+import subprocess
+
+import docx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from retrieval.formats.pdfs import Text, column, pdf, wrapped
+
+from ruleout import DocumentRetriever
+from ruleout.records import quoted, sentence_quotes
+from ruleout.retrieval.formats import pdf as reader
+from ruleout.retrieval.formats.registry import read_document
+from ruleout.retrieval.pages import quote_place
+from ruleout.retrieval.sources import Sources
+
+LEAVE = (
+    "Employees get 25 days of leave a year, which they may take in half days if their manager agrees. "
+    "Days that are left in December lapse at the end of March. Nobody is paid for leave that has lapsed."
+)
+TRAVEL = (
+    "Trains are booked through the agency at least two weeks ahead, and always in second class. "
+    "A flight needs the approval of a director, who will ask why the train would not have done."
+)
+
+
+def test_a_pdf_of_plain_text_gives_the_passages_of_that_text(read):
+    paragraphs = ["Staff Handbook", LEAVE, "Travel", TRAVEL]
+
+    assert read("a.pdf", pdf(column(wrapped(*paragraphs)))) == read("a.txt", "\n\n".join(paragraphs))
+
+
+def test_a_page_that_is_turned_reads_the_same(read):
+    assert read("a.pdf", pdf(column(wrapped(LEAVE, TRAVEL)), sideways=True)) == [("", LEAVE), ("", TRAVEL)]
+
+
+def test_headings_nest_by_size_and_weight(read):
+    page = [Text("Leave", 120, size=18), Text("Employees", 160, bold=True), *column(wrapped(LEAVE), 180)]
+    page += [Text("Contractors", 240, bold=True), Text("10 days", 260)]
+
+    assert read("a.pdf", pdf(page)) == [("Leave > Employees", LEAVE), ("Leave > Contractors", "10 days")]
+
+
+def test_an_indent_or_a_short_line_parts_paragraphs_that_no_gap_does(read):
+    lines = [*wrapped(LEAVE)[:-1], *wrapped(f"   {TRAVEL}")[:-1], *wrapped(LEAVE)]
+
+    assert read("a.pdf", pdf(column(lines))) == [("", LEAVE), ("", TRAVEL), ("", LEAVE)]
+
+
+def test_ligatures_and_broken_words_are_mended_and_real_hyphens_stay(read):
+    lines = ["The ﬁrst ﬂoor is kept for the depart-", "ment that looks after all the long-"]
+    lines += ["term contracts of both the pre-", "and post-war buildings in north-", "West Ham."]
+
+    assert read("a.pdf", pdf(column(lines)))[0][1] == (
+        "The first floor is kept for the department that looks after all the long-term contracts "
+        "of both the pre- and post-war buildings in north-West Ham."
+    )
+
+
+def test_a_paragraph_goes_on_in_the_next_column(read):
+    lines = wrapped(LEAVE, TRAVEL, LEAVE, TRAVEL, LEAVE, width=34)
+    page = [*column(lines[:18]), *column(lines[18:], x=320)]
+
+    assert [text for _, text in read("a.pdf", pdf(page))] == [LEAVE, TRAVEL, LEAVE, TRAVEL, LEAVE]
+
+
+@pytest.mark.parametrize("split", [1, 2])
+async def test_a_paragraph_that_crosses_pages_is_whole_and_each_quote_has_its_own_page(tmp_path, split):
+    lines = wrapped(LEAVE)
+    pages = [column(wrapped(TRAVEL)) + column(lines[:split], 680), column(lines[split:])]
+    for number, page in enumerate(pages, 1):
+        page += [Text("Acme Ltd", 40), Text(f"Handbook, sheet {number}", 40, 400), Text(f"- {number} -", 760, 290)]
+    (tmp_path / "a.pdf").write_bytes(pdf(*pages))
+
+    passages = await Sources([DocumentRetriever.from_paths([tmp_path])], 300).search("days of leave", "", wide=True)
+    places = {quoted(quote).split()[0]: quote_place(quote) for quote in sentence_quotes(passages[:1])}
+
+    assert [passage["text"] for passage in passages] == [LEAVE, TRAVEL]
+    assert {word: page for word, (page, _) in places.items()} == {"Employees": 1, "Days": 3 - split, "Nobody": 2}
+    assert list(places["Nobody"][1]) == ["path"]
+
+
+def test_what_only_looks_like_a_running_header_stays(read):
+    pages = [[Text(f"Site {n} closes at nine.", 60), Text("This is for contractors only.", 760)] for n in (1, 2, 3)]
+
+    assert [text for _, text in read("a.pdf", pdf(*pages))] == [
+        *(f"Site {n} closes at nine." for n in (1, 2, 3)),
+        "This is for contractors only.",
+    ]
+
+
+def test_a_table_row_keeps_its_headers_on_the_next_page_too(read):
+    def row(y, *cells):
+        return [text for n, cell in enumerate(cells) for text in column(cell.split("\n"), y, x=72 + 150 * n)]
+
+    first = [*column(wrapped(TRAVEL), 560), *row(620, "City", "Hotel", "Note"), *row(640, "Oslo", "180 euros", "")]
+    first += row(660, "New York and\nits suburbs", "300 euros", "Book early")
+
+    assert [text for _, text in read("a.pdf", pdf(first, row(120, "Lima", "", "Ask first")))][1:] == [
+        "City: Oslo; Hotel: 180 euros",
+        "City: New York and its suburbs; Hotel: 300 euros; Note: Book early",
+        "City: Lima; Note: Ask first",
+    ]
+
+
+def test_cells_that_nearly_touch_are_still_apart(read):
+    rows = [("Type of staff", "Days of leave"), ("New employees", "25 a year"), ("Old employees", "30 a year")]
+    page = [Text(cell, 120 + 12 * y, 72 + 90 * x) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+
+    assert read("a.pdf", pdf(page))[-1] == ("", "Type of staff: Old employees; Days of leave: 30 a year")
+
+
+def test_a_number_in_a_table_at_the_edge_of_a_page_is_no_page_number(read):
+    rows = [("Role", "Days"), ("Employee", "25"), ("Contractor", "10")]
+    page = [Text(cell, 700 + 20 * y, 72 + 150 * x) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+
+    assert read("a.pdf", pdf(page)) == [("", "Role: Employee; Days: 25"), ("", "Role: Contractor; Days: 10")]
+
+
+def test_a_part_with_wider_spacing_keeps_its_paragraphs(read):
+    wide = [Text(line, 300 + 22 * number) for number, line in enumerate(wrapped(TRAVEL))]
+
+    assert read("a.pdf", pdf([*column(wrapped(LEAVE, LEAVE, LEAVE)), *wide]))[3:] == [("", TRAVEL)]
+
+
+def test_a_table_of_contents_is_dropped_and_a_price_list_is_not(read):
+    def listed(title):
+        return pdf(column([title, "", *(f"Item {'.' * 20} {number}" for number in (2, 3, 3, 9))]))
+
+    assert read("a.pdf", listed("Contents")) == [("", "Contents")]
+    assert "Item: 9" in read("a.pdf", listed("Prices"))[-1][1]
+
+
+def test_scans_locked_files_and_textless_pages_are_named(tmp_path):
+    text, stamped = column(wrapped(LEAVE)), [Text("Page 3", 760)]
+    (tmp_path / "broken.pdf").write_bytes(pdf(text)[:200])
+    (tmp_path / "locked.pdf").write_bytes(pdf(text, encrypted=True))
+    (tmp_path / "mixed.pdf").write_bytes(pdf(text, [], stamped, text, []))
+    (tmp_path / "scan.pdf").write_bytes(pdf([], []))
+    retriever = DocumentRetriever.from_paths([tmp_path])
+
+    assert [found.metadata["page"] for found in retriever.invoke("leave")] == [1, 4]
+    assert retriever.collection.skipped == [
+        "Skipped broken.pdf: it is damaged, or is not a PDF file.",
+        "Skipped locked.pdf: it is encrypted; save it without a password.",
+        "Skipped part of mixed.pdf: pages 2-3, 5 have no text; if scanned, run OCR first.",
+        "Skipped scan.pdf: it has no text; if it is a scan, run OCR first.",
+    ]
+
+
+placed = st.builds(
+    Text,
+    st.lists(st.sampled_from(["Alpha", "beta", "gamma:", "end.", "•", "1.", "42", "co-", "Depot"]), min_size=1).map(
+        " ".join
+    ),
+    st.integers(10, 30).map(lambda row: 12 * row),
+    st.sampled_from([72, 90, 250, 400]),
+    st.sampled_from([8, 10, 10, 16]),
+    st.booleans(),
+)
+
+
+@given(st.lists(st.lists(placed, max_size=12), min_size=1, max_size=3))
+def test_no_layout_loses_a_word(tmp_path_factory, pages):
+    path = tmp_path_factory.getbasetemp() / "any.pdf"
+    path.write_bytes(pdf(*pages, [Text("The last page.", 400)]))
+    drawn = {word for page in reader._pages(path) for line in page.lines for word in line.text.split()}
+    found = " ".join(f"{passage['heading']} {passage['text']}" for passage in read_document(path).passages)
+
+    assert all(word in found for word in drawn & {"Alpha", "beta", "Depot", "42"})
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_a_pdf_that_libreoffice_made_gives_the_passages_of_its_source(read, tmp_path):
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "Acme Ltd"
+    document.add_heading("Staff handbook", 0)
+    for number in range(12):
+        document.add_heading(f"Site {number}", 1)
+        document.add_paragraph(f"{LEAVE} {TRAVEL} {LEAVE}").alignment = docx.enum.text.WD_ALIGN_PARAGRAPH.JUSTIFY
+    table = document.add_table(0, 2)
+    for texts in [("City", "Hotel"), ("Oslo", "180 euros")]:
+        for cell, text in zip(table.add_row().cells, texts, strict=True):
+            cell.text = text
+    expected = read("a.docx", document)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    subprocess.run(["soffice", profile, "--headless", "--convert-to", "pdf", "a.docx"], cwd=tmp_path, check=True)
+
+    assert read("b.pdf", (tmp_path / "a.pdf").read_bytes()) == expected

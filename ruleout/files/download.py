@@ -2,7 +2,8 @@
 
 import logging
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,16 @@ def prepared(name: str, prepare: Callable[[Path, Path], None]) -> Path:
     except OSError as error:
         raise ModelError(f"Cannot prepare {name} in {home}: {error.strerror or error}.") from error
     return folder
+
+
+@contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    """Blames a failure to load a prepared model on its folder, and gives the remedy."""
+    try:
+        yield
+    except Exception as error:  # tokenizers and onnxruntime raise plain exceptions.
+        cause = one_line(str(error))[:200]
+        raise ModelError(f"Cannot load the model in {folder} ({cause}); delete that folder to redo it.") from error
 
 
 def download(repository: str, files: Sequence[str], folder: Path, announce: bool = True) -> None:

@@ -1,13 +1,37 @@
 """The errors that ruleout raises on purpose. Each message is one line that names the cause."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
 
+_FLAG = re.compile(
+    r"(?<![\w-])--(max-[a-z-]+|base-url|api-key-env|self-ask|model|judge|docs|web|context|strategy|effort|examples"
+    r"|shots|prompts|calibration|timeout|concurrency|scheduler|survival|format|limit|out)\b(?!-)"
+)
+_on_command_line = False
+
+
+@contextmanager
+def command_line() -> Iterator[None]:
+    """While it lasts, errors name settings as flags. It holds for every thread."""
+    global _on_command_line
+    _on_command_line = True
+    try:
+        yield
+    finally:
+        _on_command_line = False
+
 
 class RuleoutError(Exception):
-    """Base of them all."""
+    """Base of them all. A message names a setting as `--max-calls`, which a Python caller reads as `max_calls=`."""
+
+    def __str__(self) -> str:
+        message = super().__str__()
+        return message if _on_command_line else _FLAG.sub(lambda flag: f"{flag[1].replace('-', '_')}=", message)
 
 
 class InputError(RuleoutError, ValueError):

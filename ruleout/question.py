@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypedDict
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator, model_validator
 
@@ -16,6 +16,17 @@ MOST_OPTIONS = 200
 MOST_SENTENCES = 12
 LONGEST_QUESTION = 20_000
 LONGEST_CONTEXT = 2_000_000
+
+
+class Problem(TypedDict):
+    """All that a model may know of a question."""
+
+    question: str
+    options: list[str]
+    context: str
+    kind: Kind
+    examples: str
+    """Worked examples, ready to stand before a prompt."""
 
 
 class RepeatedOptionsError(InputError):

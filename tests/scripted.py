@@ -6,11 +6,12 @@ import time
 from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 
+from ruleout.language.quotes import Quote
 from ruleout.models.meter import count_call, count_tokens
 from ruleout.models.prompts import Prompts
 from ruleout.models.reasoner import Proposal
-from ruleout.records import Judgement, Quote
 from ruleout.scoring.calibration import Calibration
+from ruleout.scoring.candidates import Judgement
 
 ENTAILED, UNKNOWN, CONTRADICTED = (0.95, 0.01), (0.1, 0.1), (0.01, 0.95)
 

@@ -12,7 +12,7 @@ from ruleout.language.labels import label_of, labels_for
 from ruleout.models.embedded.reasoner import EmbeddedReasoner
 from ruleout.nodes import check
 from ruleout.question import Question
-from ruleout.records import Judgement
+from ruleout.scoring.candidates import Judgement
 
 
 async def _no_preference(self, problem, candidates, passages):

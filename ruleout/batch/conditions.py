@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from typing import Any
 
-from ruleout.nodes.state import Dependencies
+from ruleout.nodes.dependencies import Dependencies
 
 MAY_CHANGE_ON_RESUMING = ("concurrency", "max_total_tokens", "timeout", "scheduler")
 KNOWN_BY_CONTENT = ("docs", "withheld", "examples", "prompts", "calibration")

@@ -8,7 +8,7 @@ from ruleout.language.wording import counted
 from ruleout.models.chat.reasoner import plain_premise
 from ruleout.models.chat.sharing import requests_for
 from ruleout.models.choice import is_chat_model
-from ruleout.nodes.state import Dependencies
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.question import Question
 
 _SELF_ASK_CALLS = 4  # One to ask, and up to three to answer.

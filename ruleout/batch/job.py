@@ -13,7 +13,7 @@ from ruleout.batch.runner import run_digest, run_rows
 from ruleout.batch.unanswered import unanswered
 from ruleout.errors import RuleoutError, ServiceError
 from ruleout.files.progress import notify
-from ruleout.nodes.state import Dependencies
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.result import Result
 
 

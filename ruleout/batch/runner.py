@@ -15,7 +15,7 @@ from ruleout.errors import InputError, ServiceError
 from ruleout.graphs.eliminator import Graph, compile_graph
 from ruleout.models.budget import Budgeted
 from ruleout.models.choice import is_chat_model
-from ruleout.nodes.state import Dependencies
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.question import Question
 from ruleout.result import Result
 from ruleout.services.retries import Halt, batch_halt

@@ -2,7 +2,7 @@
 
 from ruleout.batch.questions import Row, UnjudgeableError
 from ruleout.errors import InputError
-from ruleout.nodes.state import Dependencies
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.question import Question
 from ruleout.result import Result
 

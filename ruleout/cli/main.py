@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ruleout.cli.parser import build_parser
-from ruleout.errors import InputError, RuleoutError
+from ruleout.errors import InputError, RuleoutError, command_line
 
 
+@command_line()
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -2,11 +2,12 @@
 
 import argparse
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, get_args
 
 from ruleout.errors import InputError
+from ruleout.settings import Strategy
 
-STRATEGIES = ["ruleout", "iep", "iep-cot", "direct", "cot", "self-consistency", "rag"]
+STRATEGIES = list(get_args(Strategy))
 
 
 class _Parser(argparse.ArgumentParser):

@@ -27,7 +27,7 @@ from ruleout.evals.report import Report, write_report
 from ruleout.evals.tables import code
 from ruleout.files.progress import notify
 from ruleout.graphs.eliminator import make_dependencies
-from ruleout.nodes.state import Dependencies
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.question import Question
 from ruleout.result import Result
 from ruleout.settings import Settings

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ruleout.graphs.runtime.wiring import Builder, add_answer, add_nodes, new_graph, unless_failed
 from ruleout.nodes.answer import answer_as_chosen
 from ruleout.nodes.baselines import choose, extract, reason, retrieve
-from ruleout.nodes.state import Dependencies
+from ruleout.nodes.dependencies import Dependencies
 
 
 def build_choice(deps: Dependencies) -> Builder:

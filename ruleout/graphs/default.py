@@ -9,12 +9,13 @@ from ruleout.graphs.runtime.branch import add_branch, branches
 from ruleout.graphs.runtime.wiring import Builder, Run, add_answer, add_nodes, by_kind, new_graph, unless_failed
 from ruleout.nodes.answer import answer
 from ruleout.nodes.backtrack import backtrack, can_afford, revive, run_off, way_back
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.messages import on_evidence_alone
 from ruleout.nodes.order import confirm, link, rank
 from ruleout.nodes.plan import plan_with_logic
 from ruleout.nodes.prune import prune
 from ruleout.nodes.recalibrate import recalibrate
-from ruleout.nodes.state import Candidate, Dependencies, Move, has_sources
+from ruleout.nodes.state import Candidate, Move, has_sources
 from ruleout.nodes.survey import stand_alone, survey
 
 _MOST_STEPS = 24  # Inside a pipe or a batch, LangGraph allows 25.

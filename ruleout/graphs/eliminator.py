@@ -12,7 +12,7 @@ from ruleout.graphs.runtime.compiled import Graph as Graph
 from ruleout.graphs.runtime.wiring import Builder
 from ruleout.models.choice import Model, calibrated, reasoner_for
 from ruleout.models.examples import Examples
-from ruleout.nodes.state import Dependencies
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.retrieval.retriever import DocumentRetriever
 from ruleout.retrieval.sources import Sources
 from ruleout.settings import Settings, Strategy

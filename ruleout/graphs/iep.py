@@ -10,10 +10,10 @@ from ruleout.graphs.runtime.wiring import Builder, Run, add_answer, add_nodes, b
 from ruleout.models.paper import PaperReasoner
 from ruleout.nodes.answer import answer_as_chosen
 from ruleout.nodes.baselines import retrieve
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.eliminate import conclude, eliminate
 from ruleout.nodes.order import link
 from ruleout.nodes.plan import plan
-from ruleout.nodes.state import Dependencies
 
 
 def build(deps: Dependencies) -> Builder:

@@ -6,9 +6,9 @@ from langgraph.types import Send
 
 from ruleout.graphs.runtime.branch import add_branch, branches
 from ruleout.graphs.runtime.wiring import Builder, Run, add_answer, add_nodes
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.messages import on_evidence_alone
 from ruleout.nodes.review import answer_as_reviewed, reconsider, reorder, review, settle, to_check_again
-from ruleout.nodes.state import Dependencies
 
 
 def add_reviewed_answer(graph: Builder, deps: Dependencies) -> None:

@@ -5,10 +5,12 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ruleout.errors import CallError
+from ruleout.language.quotes import Passage
 from ruleout.language.sentences import one_line, sentences
 from ruleout.models.prompts import show_passages
 from ruleout.models.reasoner import Claim, Proposal, Reasoner
-from ruleout.records import Judgement, Passage, Problem
+from ruleout.question import Problem
+from ruleout.scoring.candidates import Judgement
 
 _BULLET = re.compile(r"^\s*(?:[-*•]|\(?\w{1,2}[.)])\s+")
 _VERDICT = re.compile(

@@ -11,8 +11,8 @@ from string import Formatter
 from ruleout.errors import InputError
 from ruleout.files.text import read_text
 from ruleout.language.labels import label_of
+from ruleout.language.quotes import Passage
 from ruleout.language.sentences import one_line
-from ruleout.records import Passage
 
 # Sent through `Reasoner.write`, so they serve every model. The iep prompts are the paper's own words.
 FREE_TEXT = {

@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
+from ruleout.language.quotes import Passage
 from ruleout.models.prompts import Prompts
-from ruleout.records import Judgement, Passage, Problem
+from ruleout.question import Problem
 from ruleout.scoring.calibration import Calibration
+from ruleout.scoring.candidates import Judgement
 
 
 class Proposal(NamedTuple):

@@ -1,9 +1,10 @@
 """The last node: reports the survivor, or says why there is none to rely on."""
 
 from ruleout.nodes.backtrack import can_afford, way_back
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.recalibrate import fit_for
 from ruleout.nodes.report import Decision, report
-from ruleout.nodes.state import Candidate, Dependencies, State, Update, failures, ranked
+from ruleout.nodes.state import Candidate, State, Update, failures, ranked
 from ruleout.result import CONTENDER, UnsureReason
 from ruleout.scoring.verdicts import is_contradicted, is_quoted, is_supported
 

@@ -4,11 +4,12 @@ import math
 
 from ruleout.errors import CallError
 from ruleout.language.labels import yes_and_no
+from ruleout.language.quotes import merged
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.plan import is_open
 from ruleout.nodes.prune import weights_for
-from ruleout.nodes.state import Candidate, Dependencies, Move, RunOff, State, Update, calls_left, failed, ranked
+from ruleout.nodes.state import Candidate, Move, RunOff, State, Update, calls_left, failed, ranked
 from ruleout.nodes.survey import stand_alone
-from ruleout.records import merged
 from ruleout.scoring.odds import log_odds
 from ruleout.scoring.verdicts import is_contradicted, is_judged, is_supported
 from ruleout.services.pool import gather_all

@@ -8,11 +8,12 @@ from ruleout.language import replies
 from ruleout.language.labels import answer_words, label_of
 from ruleout.language.wording import counted
 from ruleout.models.prompts import show_options, show_passages
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.order import order_candidate
 from ruleout.nodes.plan import given_candidates, is_open
-from ruleout.nodes.state import Candidate, Dependencies, State, Update, failed, new_candidate
+from ruleout.nodes.state import Candidate, State, Update, failed, new_candidate
 from ruleout.nodes.survey import compare, find_passages
-from ruleout.records import Problem
+from ruleout.question import Problem
 from ruleout.services.pool import gather_all
 
 Vote = tuple[str, ...]

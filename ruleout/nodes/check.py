@@ -8,12 +8,13 @@ from functools import wraps
 
 from ruleout.errors import CallError
 from ruleout.language import forms
+from ruleout.language.quotes import merged
 from ruleout.language.wording import counted
 from ruleout.models.reasoner import Claim
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.searching import search_for_premise
 from ruleout.nodes.self_ask import ask_about
-from ruleout.nodes.state import Branch, Dependencies, Premise, Update, failure_of, has_sources, new_premise
-from ruleout.records import merged
+from ruleout.nodes.state import Branch, Premise, Update, failure_of, has_sources, new_premise
 from ruleout.scoring.verdicts import statement, verdict_of
 from ruleout.services.pool import gather_all
 

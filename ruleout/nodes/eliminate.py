@@ -11,11 +11,12 @@ from ruleout.language.labels import label_of, labels_for
 from ruleout.language.replies import read_choice
 from ruleout.models.prompts import show_options
 from ruleout.nodes.baselines import free_prompt
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.order import link_premise, order_candidate
 from ruleout.nodes.prune import standings
-from ruleout.nodes.state import Candidate, Dependencies, Links, State, Update, failed
+from ruleout.nodes.state import Candidate, Links, State, Update, failed
 from ruleout.nodes.survey import compare
-from ruleout.records import Problem
+from ruleout.question import Problem
 from ruleout.scoring.orderings import Orderings
 from ruleout.scoring.verdicts import for_and_against
 

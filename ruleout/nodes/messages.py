@@ -13,7 +13,8 @@ from ruleout.errors import InputError
 from ruleout.language import wording
 from ruleout.language.listed_options import kind_asked_for, split_options
 from ruleout.language.sentences import count_words, one_line, sentences
-from ruleout.nodes.state import Dependencies, Node, Update
+from ruleout.nodes.dependencies import Dependencies
+from ruleout.nodes.state import Node, Update
 from ruleout.question import LONGEST_CONTEXT, LONGEST_QUESTION
 from ruleout.result import Result
 

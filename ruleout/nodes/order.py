@@ -8,22 +8,13 @@ import numpy as np
 from ruleout.errors import CallError
 from ruleout.language.labels import label_of, labels_for
 from ruleout.models.reasoner import Claim
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.prune import falls_below, standings
-from ruleout.nodes.state import (
-    Candidate,
-    Dependencies,
-    Links,
-    Premise,
-    State,
-    Update,
-    failed,
-    new_candidate,
-    new_premise,
-    ranked,
-)
+from ruleout.nodes.state import Candidate, Links, Premise, State, Update, failed, new_candidate, new_premise, ranked
 from ruleout.nodes.survey import find_passages
-from ruleout.records import Judgement, Problem
+from ruleout.question import Problem
 from ruleout.scoring.calibration import Calibration
+from ruleout.scoring.candidates import Judgement
 from ruleout.scoring.odds import log_odds, log_share, softmax
 from ruleout.scoring.orderings import Orderings
 from ruleout.services.pool import gather_all

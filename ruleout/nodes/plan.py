@@ -8,9 +8,10 @@ from ruleout.language import forms
 from ruleout.language.labels import answer_words, label_of, labels_for
 from ruleout.language.wording import counted
 from ruleout.models.reasoner import Proposal
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.searching import search_for_run
-from ruleout.nodes.state import Candidate, Dependencies, State, Update, failed, new_candidate
-from ruleout.records import Problem
+from ruleout.nodes.state import Candidate, State, Update, failed, new_candidate
+from ruleout.question import Problem
 from ruleout.scoring.verdicts import is_contradicted
 
 _LEAST_SHARE = 0.01

@@ -1,10 +1,11 @@
 """Fuses prior and verdicts into a probability per candidate, and lets the improbable fall."""
 
 from ruleout.language.premises import asks_for_a_statement
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.plan import is_open
-from ruleout.nodes.state import Candidate, Dependencies, Premise, State, Update, has_sources
+from ruleout.nodes.state import Candidate, Premise, State, Update, has_sources
 from ruleout.nodes.survey import stand_alone
-from ruleout.records import Problem
+from ruleout.question import Problem
 from ruleout.scoring.calibration import Calibration, Weights
 from ruleout.scoring.odds import from_log_odds, log, log_odds, softmax
 from ruleout.scoring.verdicts import for_and_against, is_contradicted, is_judged, is_supported

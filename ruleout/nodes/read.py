@@ -11,10 +11,10 @@ from langgraph.types import Overwrite
 
 from ruleout.errors import InputError
 from ruleout.language.wording import counted
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.messages import asked_in, digests, earlier_turns, inside_a_parent_graph, left_over
-from ruleout.nodes.state import Dependencies, Record, Update
-from ruleout.question import Question
-from ruleout.records import Problem
+from ruleout.nodes.state import Record, Update
+from ruleout.question import Problem, Question
 
 
 async def read(given: Mapping[str, Any], deps: Dependencies) -> Update:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.plan import is_open
 from ruleout.nodes.prune import standings
-from ruleout.nodes.state import Candidate, Dependencies, State, Update, ranked
-from ruleout.records import Problem
+from ruleout.nodes.state import Candidate, State, Update, ranked
+from ruleout.question import Problem
 from ruleout.scoring.calibration import Calibration, Fit
 from ruleout.scoring.odds import log, softmax
 

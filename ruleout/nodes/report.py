@@ -5,10 +5,11 @@ import time
 from typing import NamedTuple
 
 from ruleout import result as public
+from ruleout.language.quotes import Quote, quoted
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.recalibrate import fit_for
-from ruleout.nodes.state import Candidate, Dependencies, Premise, State, Update, failures
+from ruleout.nodes.state import Candidate, Premise, State, Update, failures
 from ruleout.nodes.survey import stand_alone
-from ruleout.records import Quote, quoted
 from ruleout.retrieval.pages import quote_place
 from ruleout.scoring.audit import audit
 from ruleout.scoring.calibration import Calibration

@@ -9,11 +9,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from ruleout.errors import CallError, InputError, invalid
 from ruleout.language.labels import label_of
 from ruleout.nodes.answer import answer
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.order import confirm
 from ruleout.nodes.plan import is_open
 from ruleout.nodes.prune import prune, standings
 from ruleout.nodes.searching import search_for_run
-from ruleout.nodes.state import Candidate, Dependencies, Review, State, Update, failed, new_candidate
+from ruleout.nodes.state import Candidate, Review, State, Update, failed, new_candidate
 from ruleout.nodes.survey import stand_alone, survey
 from ruleout.question import Question
 from ruleout.scoring.verdicts import is_contradicted, is_judged

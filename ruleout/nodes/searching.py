@@ -3,8 +3,9 @@
 The web hears only the user's own question and options, and each query once: in the first round.
 """
 
-from ruleout.nodes.state import Branch, Dependencies, Premise, State
-from ruleout.records import Passage, merged
+from ruleout.language.quotes import Passage, merged
+from ruleout.nodes.dependencies import Dependencies
+from ruleout.nodes.state import Branch, Premise, State
 
 _MOST_WEB_OPTIONS = 8
 

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from ruleout.language.labels import answer_words
-from ruleout.nodes.state import Dependencies, SubQuestion
-from ruleout.records import Passage, Problem, Quote, quoted, sentence_quotes
+from ruleout.language.quotes import Passage, Quote, quoted, sentence_quotes
+from ruleout.nodes.dependencies import Dependencies
+from ruleout.nodes.state import SubQuestion
+from ruleout.question import Problem
 from ruleout.services.pool import gather_all
 
 _MOST_SUB_QUESTIONS = 3

@@ -1,51 +1,19 @@
 """The state of a run. All of it is plain JSON; clients and keys are bound to the nodes instead."""
 
 import operator
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from ruleout.errors import BudgetError, CallError, InputError
-from ruleout.models.examples import Examples
-from ruleout.models.reasoner import Reasoner
-from ruleout.question import Question
-from ruleout.records import Judgement, Passage, Problem, Quote
-from ruleout.retrieval.sources import Sources
-from ruleout.settings import Settings
+from ruleout.errors import BudgetError, CallError
+from ruleout.language.quotes import Passage, Quote
+from ruleout.nodes.dependencies import Dependencies
+from ruleout.question import Problem
+from ruleout.scoring.candidates import Judgement
 
 Update = dict[str, Any]
 """What a node returns: changes to the state, and under "step" its entry in the trace."""
 
 Move = Literal["look again", "revive", "run-off", "plan again"]
-
-
-@dataclass(frozen=True)
-class Dependencies:
-    reasoner: Reasoner
-    sources: Sources
-    settings: Settings
-    examples: Examples
-    options: Sequence[str] = ()
-    """Those of every question, if they are fixed."""
-    review: bool = False
-
-    def for_app(self, options: Sequence[str] | None, review: bool) -> "Dependencies":
-        if review and self.settings.strategy != "ruleout":
-            raise InputError(f"review=True needs the strategy ruleout, not {self.settings.strategy}.")
-        fixed = Question.parse({"question": "Which?", "options": options}).options
-        return replace(self, options=fixed, review=review)
-
-    @property
-    def fit_conditions(self) -> dict[str, Any]:
-        """Besides model and prompts, what a fitted threshold depends on."""
-        method = self.settings.model_dump(include={"effort", "self_ask", "max_rounds", "max_calls", "web"})
-        return {**method, "shots": self.examples.shots, "documents": bool(self.sources.retrievers)}
-
-    def prepare(self) -> None:
-        """The documents come first: they are the cheaper to find fault with."""
-        self.sources.prepare()
-        if self.settings.scheduler is None:  # Otherwise only the workers need the model.
-            self.reasoner.prepare()
 
 
 Node = Callable[[Any, Dependencies], Awaitable[Update]]

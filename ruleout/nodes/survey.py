@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from ruleout.errors import CallError
 from ruleout.language import forms
+from ruleout.language.quotes import Passage
 from ruleout.language.wording import counted
 from ruleout.models.reasoner import Reasoner
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.plan import is_open
 from ruleout.nodes.searching import search_for_run
-from ruleout.nodes.state import Candidate, Dependencies, State, Update, failed, ranked
-from ruleout.records import Passage, Problem
+from ruleout.nodes.state import Candidate, State, Update, failed, ranked
+from ruleout.question import Problem
 from ruleout.scoring.odds import log, log_odds, log_share, softmax
 from ruleout.scoring.verdicts import is_contradicted
 from ruleout.services.pool import gather_all

@@ -11,7 +11,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from ruleout.errors import InputError
-from ruleout.records import Passage
+from ruleout.language.quotes import Passage
 from ruleout.retrieval.documents import File, Listing, list_files, printable, version_of
 from ruleout.retrieval.index import rank
 from ruleout.retrieval.keywords import Keywords

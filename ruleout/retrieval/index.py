@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ruleout.records import Passage
+from ruleout.language.quotes import Passage
 from ruleout.retrieval.embedding import Vector, embed
 from ruleout.retrieval.keywords import Keywords
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ruleout.records import Quote
+from ruleout.language.quotes import Quote
 
 PAGE_TURNS = "page_turns"
 """In a passage's metadata: pairs of an offset in its text and the page that begins there."""

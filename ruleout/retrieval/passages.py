@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from math import ceil
 
+from ruleout.language.quotes import Passage
 from ruleout.language.sentences import ITEM, Span, count_words, lines, one_line, sentence_spans, sentences
-from ruleout.records import Passage
 from ruleout.retrieval.sections import BLOCK, markdown_sections, plain_sections
 
 LONGEST_PASSAGE = 180

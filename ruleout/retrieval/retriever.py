@@ -10,7 +10,7 @@ from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 
 from ruleout.errors import InputError
-from ruleout.records import Passage
+from ruleout.language.quotes import Passage
 from ruleout.retrieval.collection import Collection
 
 SCORE = "ruleout_score"

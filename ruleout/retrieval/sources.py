@@ -16,8 +16,8 @@ from pydantic_core import to_jsonable_python
 from ruleout.errors import CallError, RuleoutError
 from ruleout.language.labels import answer_words
 from ruleout.language.overlap import rare_overlaps
+from ruleout.language.quotes import Passage
 from ruleout.language.sentences import count_words
-from ruleout.records import Passage
 from ruleout.retrieval.embedding import embed
 from ruleout.retrieval.index import Index
 from ruleout.retrieval.passages import cut_passages, pieces

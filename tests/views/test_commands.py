@@ -94,7 +94,7 @@ def test_show_prints_each_result_and_the_summary(cli, tmp_path):
 
 def test_show_draws_a_page_without_a_model(cli, tmp_path, monkeypatch):
     file = saved(tmp_path / "results.jsonl", runs.plain(), runs.order())
-    monkeypatch.setattr("ruleout.nodes.state.Dependencies.prepare", lambda _: pytest.fail("a model was loaded"))
+    monkeypatch.setattr("ruleout.nodes.dependencies.Dependencies.prepare", lambda _: pytest.fail("a model was loaded"))
     strategy_outline.cache_clear()
 
     status, printed, _ = cli("show", file, "--html", tmp_path / "page.html")

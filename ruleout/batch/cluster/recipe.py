@@ -11,7 +11,7 @@ from ruleout.batch.conditions import conditions
 from ruleout.errors import InputError
 from ruleout.graphs.eliminator import make_dependencies
 from ruleout.models.chat.providers import PROVIDERS
-from ruleout.nodes.state import Dependencies
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.settings import Settings
 
 _NAMED_ONLY = (

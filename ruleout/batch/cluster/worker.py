@@ -12,7 +12,7 @@ from ruleout.errors import RuleoutError
 from ruleout.graphs.eliminator import Graph, compile_graph
 from ruleout.graphs.runtime.background import in_background
 from ruleout.models.meter import current_transcript
-from ruleout.nodes.state import Dependencies
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.question import Question
 from ruleout.result import Result
 from ruleout.services.retries import Halt

@@ -9,8 +9,9 @@ from langgraph.types import Send
 from ruleout.graphs.runtime.events import announce_check
 from ruleout.graphs.runtime.wiring import Builder, add_nodes
 from ruleout.nodes.check import entail, gather, infer
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.messages import on_evidence_alone
-from ruleout.nodes.state import Branch, BranchReport, Candidate, Dependencies, State, calls_left
+from ruleout.nodes.state import Branch, BranchReport, Candidate, State, calls_left
 
 
 def add_branch(graph: Builder, deps: Dependencies, node: str = "check") -> None:

@@ -11,9 +11,10 @@ from ruleout.graphs.runtime.background import wait_for
 from ruleout.graphs.runtime.events import announce_changes
 from ruleout.graphs.runtime.schemas import Input, Output
 from ruleout.models.meter import Meter, current_meter
+from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.messages import reply
 from ruleout.nodes.read import read
-from ruleout.nodes.state import Dependencies, Node, State, Update, calls_left, failures
+from ruleout.nodes.state import Node, State, Update, calls_left, failures
 from ruleout.result import Result
 
 Builder = StateGraph[Any, Any, Any, Any]

@@ -4,9 +4,10 @@ import zlib
 from collections.abc import Sequence
 from typing import cast
 
+from ruleout.language.quotes import Passage, merged
 from ruleout.language.sentences import count_words
 from ruleout.models.reasoner import Claim
-from ruleout.records import Judgement, Passage, merged
+from ruleout.scoring.candidates import Judgement
 
 _OWN_PASSAGES = 2
 _NEW_WORDS = 300

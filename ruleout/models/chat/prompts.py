@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from ruleout.language.quotes import Passage, Quote, quoted, sentence_quotes
 from ruleout.language.sentences import one_line
 from ruleout.models.prompts import Prompts
-from ruleout.records import Passage, Quote, quoted, sentence_quotes
 
 _OPENING = "{examples}{evidence}Question: {question}\n"
 _CONCLUDE = 'End with "So the answer is" and the answer, giving options by their letters.'

@@ -5,6 +5,7 @@ from typing import Any
 
 from ruleout.language.labels import labels_for
 from ruleout.language.premises import completed, faithful
+from ruleout.language.quotes import Passage
 from ruleout.language.sentences import one_line, sentences
 from ruleout.models.chat import evidence, schemas
 from ruleout.models.chat.caller import Caller
@@ -14,8 +15,9 @@ from ruleout.models.chat.providers import Provider
 from ruleout.models.chat.sharing import Sharing
 from ruleout.models.prompts import Prompts, show_options
 from ruleout.models.reasoner import Claim, Proposal
-from ruleout.records import Judgement, Passage, Problem
+from ruleout.question import Problem
 from ruleout.scoring.calibration import Calibration
+from ruleout.scoring.candidates import Judgement
 from ruleout.settings import Settings
 
 _MOST_QUOTES = 3

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ruleout.models.meter import current_meter
-from ruleout.records import Problem
+from ruleout.question import Problem
 
 Case = TypeVar("Case")
 Outcome = TypeVar("Outcome")

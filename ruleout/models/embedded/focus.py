@@ -5,9 +5,9 @@ from itertools import groupby
 
 from ruleout.language.overlap import rare_overlaps
 from ruleout.language.premises import stems
+from ruleout.language.quotes import Passage, Quote, quoted, sentence_quotes
 from ruleout.language.sentences import count_words
 from ruleout.models.reasoner import Claim
-from ruleout.records import Passage, Quote, quoted, sentence_quotes
 from ruleout.retrieval.embedding import embed
 
 # Beside nearness in meaning to the premise, which has a weight of 1.

@@ -8,6 +8,7 @@ from functools import cache
 from ruleout.errors import InputError
 from ruleout.language.labels import labels_for, yes_and_no
 from ruleout.language.premises import completed, faithful
+from ruleout.language.quotes import Passage, quoted
 from ruleout.language.sentences import count_words, one_line, sentences
 from ruleout.models.embedded.engine import WINDOW, Decoding, Engine
 from ruleout.models.embedded.focus import nearest_sentences
@@ -18,8 +19,9 @@ from ruleout.models.embedded.store import converted_model
 from ruleout.models.meter import transcribe
 from ruleout.models.prompts import Prompts, show_options, show_passages
 from ruleout.models.reasoner import Claim, Proposal
-from ruleout.records import Judgement, Passage, Problem, quoted
+from ruleout.question import Problem
 from ruleout.scoring.calibration import Calibration, Weights
+from ruleout.scoring.candidates import Judgement
 
 DEFAULT_MODEL = "google/flan-t5-large"
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from ruleout.language.quotes import Passage
 from ruleout.language.sentences import count_words, one_line, sentences
-from ruleout.records import Passage
 from ruleout.retrieval.pages import PAGE_TURNS, page_at
 from ruleout.retrieval.passages import LONGEST_PASSAGE, as_heading, heading_trail, pieces
 from ruleout.retrieval.sections import could_be_bold_heading, could_be_heading, plain_headings

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ruleout.errors import InputError, RuleoutError
 from ruleout.files.text import check_size
-from ruleout.records import Passage
+from ruleout.language.quotes import Passage
 
 MOST_PASSAGES = 300_000
 # Modules of `formats`, imported on first use: their libraries take longer to load than an index does.

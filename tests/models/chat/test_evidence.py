@@ -12,10 +12,10 @@ from services.oracle import Oracle
 
 from ruleout import solve
 from ruleout.errors import TransientError
+from ruleout.language.quotes import Passage, quoted
 from ruleout.models.chat.odds import label_odds
 from ruleout.models.chat.prompts import numbered
 from ruleout.models.chat.schemas import choice_form, read_form
-from ruleout.records import Passage, quoted
 
 WHERE, CITIES = "Where is the depot?", ["Lima", "Oslo", "Cairo", "Quito"]
 CONTEXT = "It snows [2]. The  depot\tis in Oslo. It is large."

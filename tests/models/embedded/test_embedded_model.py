@@ -10,6 +10,7 @@ import pytest
 from ruleout import InputError, asolve, solve
 from ruleout.errors import CallError
 from ruleout.language.premises import completed, faithful
+from ruleout.language.quotes import quoted
 from ruleout.models.embedded import reasoner
 from ruleout.models.embedded.device import load_translator
 from ruleout.models.embedded.engine import WINDOW, Decoding
@@ -17,7 +18,6 @@ from ruleout.models.embedded.focus import nearest_sentences
 from ruleout.models.embedded.language import is_foreign
 from ruleout.models.embedded.store import converted_model
 from ruleout.models.reasoner import Claim
-from ruleout.records import quoted
 
 LAPTOP = "What should I do if my laptop is stolen?"
 STEPS = ["Buy a new one and claim the cost", "Call the security desk within an hour", "Use my own computer"]
@@ -166,7 +166,7 @@ def test_symbols_are_spelt_out_so_that_they_differ(loaded):
     ],
 )
 def test_a_question_that_it_would_misread_is_refused(small_model, question, cause):
-    with pytest.raises(InputError, match=f"{cause}.*--model"):
+    with pytest.raises(InputError, match=f"{cause}.*model="):
         solve(question, ["Oslo", "Lima"], model=small_model)
 
 

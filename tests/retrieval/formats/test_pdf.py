@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from retrieval.formats.pdfs import Text, column, pdf, wrapped
 
 from ruleout import DocumentRetriever
-from ruleout.records import quoted, sentence_quotes
+from ruleout.language.quotes import quoted, sentence_quotes
 from ruleout.retrieval.formats import pdf as reader
 from ruleout.retrieval.formats.registry import read_document
 from ruleout.retrieval.pages import quote_place

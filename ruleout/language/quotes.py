@@ -1,21 +1,9 @@
-"""What nodes, models and retrieval pass to one another: plain JSON, so that any checkpointer can store it."""
+"""Passages, and quotes as spans of them. They are plain JSON, so that any checkpointer can store them."""
 
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
 from ruleout.language.sentences import sentence_spans
-from ruleout.question import Kind
-
-
-class Problem(TypedDict):
-    """All that a model may know of a question."""
-
-    question: str
-    options: list[str]
-    context: str
-    kind: Kind
-    examples: str
-    """Worked examples, ready to stand before a prompt."""
 
 
 class Passage(TypedDict):
@@ -32,14 +20,6 @@ class Quote(TypedDict):
     passage: Passage
     start: int
     end: int
-
-
-class Judgement(TypedDict):
-    """Two probabilities; what they leave is that of `unknown`."""
-
-    entailed: float
-    contradicted: float
-    quotes: list[Quote]
 
 
 def quoted(quote: Quote) -> str:

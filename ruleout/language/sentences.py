@@ -11,9 +11,12 @@ Span = tuple[int, int]
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _WORD = re.compile(r"\S{1,60}")
 ITEM = re.compile(r"[-*+•] |\d{1,3}[.)] |\|")
+_MARKER = re.compile(r"(?:[-*+•]|\d{1,3}[.)]) +(?=\S)")
+TABLE_RULE = re.compile(r"(?=[^|]*\|)(?=.*---)[ |:-]+")
 _NARROWEST_WRAP = 40
 _WINDOW = 8000  # Characters split at once; the splitter is quadratic in brackets and quotes.
 _LONGEST_SENTENCE = 100  # words
+_LONGEST_ROW = 180
 
 
 def lines(text: str) -> list[Span]:
@@ -24,11 +27,15 @@ def lines(text: str) -> list[Span]:
     for start, end in spans[1:]:
         hangs = text[start - 1] in " \t" and ITEM.match(text, joined[-1][0])
         follows = text.count("\n", joined[-1][1], start) == 1
-        if follows and (wrapped or hangs) and not ITEM.match(text, start):
+        if follows and (wrapped or hangs) and not ITEM.match(text, start) and not _is_row(text, *joined[-1]):
             joined[-1] = (joined[-1][0], end)
         else:
             joined.append((start, end))
     return joined
+
+
+def _is_row(text: str, start: int, end: int) -> bool:
+    return text[start] == "|" == text[end - 1]
 
 
 def _is_wrapped(text: str, spans: list[Span]) -> bool:
@@ -45,19 +52,27 @@ def _is_wrapped(text: str, spans: list[Span]) -> bool:
     return full >= 0.7 * len(breaks) and (len(breaks) < 5 or running_on >= 0.2 * len(breaks))
 
 
-def sentence_spans(text: str) -> Iterator[Span]:
+def sentence_spans(text: str, most_words: int = _LONGEST_ROW) -> Iterator[Span]:
+    """One span for each sentence and each table row. An item's marker goes with its first sentence."""
     for line in lines(text):
-        for start, end in _boundaries(text, *line):
+        if TABLE_RULE.fullmatch(text, *line):
+            continue
+        for start, end in [line] if _is_row(text, *line) else _boundaries(text, *line):
             words = list(_WORD.finditer(text, start, end))
-            for first in range(0, len(words), _LONGEST_SENTENCE):
-                piece = words[first : first + _LONGEST_SENTENCE]
+            most = min(most_words, _LONGEST_ROW if _is_row(text, *line) else _LONGEST_SENTENCE)
+            for first in range(0, len(words), most):
+                piece = words[first : first + most]
                 yield piece[0].start(), piece[-1].end()
 
 
 def _boundaries(text: str, start: int, end: int) -> Iterator[Span]:
+    marker = _MARKER.match(text, start, end)
     while start < end:
         stop = min(end, start + _WINDOW)
-        found = get_sentence_boundaries("en", text[start:stop].replace("\n", " "))
+        window = text[start:stop].replace("\n", " ")
+        if marker and marker.start() == start:  # The full stop of "1." ends no sentence.
+            window = window.replace(marker[0], marker[0].replace(".", ")"), 1)
+        found = get_sentence_boundaries("en", window)
         spans = [(start + boundary["start_index"], start + boundary["end_index"]) for boundary in found]
         start = spans.pop()[0] if stop < end and len(spans) > 1 else stop
         yield from spans

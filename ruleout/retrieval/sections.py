@@ -1,68 +1,36 @@
-"""Splits a document at its headings, into pairs of a heading trail and the text under it."""
+"""Finds a document's headings, and the blocks that stand under each."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-
-from ruleout.language.sentences import count_words, one_line
-
-BLOCK = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*")
+from ruleout.language.sentences import count_words
+from ruleout.retrieval.blocks import TITLE, Block, as_heading, heading_trail
 
 _LONGEST_HEADING = 16
-_MARKDOWN = MarkdownIt("commonmark").disable("inline")
-_FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:).*?\n(?:---|\.\.\.)\n", re.S)
-_COMMENT = re.compile(r"(?<!`)<!--.*?-->", re.S)
-_GAP = "\0"
 _CAPTION = re.compile(r"(?:table|figure|fig\.?) \d", re.I)
-_BOLD_LINE = re.compile(r"(\*\*|__)([^*_\n]+)\1:?")
 _NUMBERED = re.compile(r"(?:section|chapter|part|article|appendix|unit|lesson) \d[\d.]*\s*[:–—-]?\s+(?=[^\W\d])", re.I)
 _VERB = re.compile(r"\b(?:is|are|was|were|has|must|may)\b")
 
 
-def markdown_sections(text: str) -> Iterator[tuple[str, str]]:
-    """What a reader does not see is no evidence. The text breaks there, so that no quote spans the gap."""
-    closed = text.rfind("-->") + 3
-    text = _FRONT_MATTER.sub("", _COMMENT.sub(f"\n\n{_GAP}\n\n", text[:closed]) + text[closed:])
-    rows, tokens = text.split("\n"), _MARKDOWN.parse(text)
-    headings = _markdown_headings(tokens)
+def sections(blocks: Iterable[Block]) -> Iterator[tuple[str, list[Block]]]:
+    """Each trail of headings, with the blocks under it."""
     trail: dict[int, str] = {}
-    start, last_level, last_title = 0, 0, ""
-    for level, title, (first, after) in [*headings, (0, "", [len(rows), len(rows)])]:
-        body = "\n".join(rows[start:first])
+    section: list[Block] = []
+    last = None
+    for block in chain(blocks, [Block("", level=TITLE - 1)]):
+        if block.level is None:
+            section.append(block)
+            continue
         # A heading with nothing under it says something itself.
-        if not body.strip() and level <= last_level and last_title in text:
-            body = last_title
-        for part in body.split(_GAP):
-            yield " > ".join(trail.values()), part
-        trail = {above: name for above, name in trail.items() if above < level} | {level: one_line(title)[:200]}
-        start, last_level, last_title = after, level, title
-
-
-def _markdown_headings(tokens: Sequence[Token]) -> Iterator[tuple[int, str, list[int]]]:
-    """Level, title and rows. A line in bold on its own is the lowest heading."""
-    for token, inline in pairwise(tokens):
-        if token.type == "heading_open" and token.map:
-            yield int(token.tag[1]), inline.content, token.map
-        bold = _BOLD_LINE.fullmatch(inline.content) if token.type == "paragraph_open" and not token.level else None
-        if bold and token.map and could_be_bold_heading(bold[2]):
-            yield 7, bold[2].rstrip(":"), token.map
-
-
-def plain_sections(text: str) -> Iterator[tuple[str, str]]:
-    """In plain text, a heading at the very top is the title."""
-    blocks = list(BLOCK.finditer(text))
-    title = heading = ""
-    start = 0
-    for position in plain_headings([block[0] for block in blocks]):
-        block = blocks[position]
-        yield heading, text[start : block.start()]
-        heading = f"{title} > {block[0].strip()}" if title else block[0].strip()
-        title = title if position else heading
-        start = block.end()
-    yield heading, text[start:]
+        if not section and last and last.level is not None and block.level <= last.level:
+            section = [replace(last, level=None, depth=0)]
+        yield heading_trail(*trail.values()), section
+        trail = {above: name for above, name in trail.items() if above < block.level}
+        if (name := as_heading(block.text)) not in list(trail.values())[-1:]:
+            trail[block.level] = name
+        section, last = [], block
 
 
 def plain_headings(paragraphs: Sequence[str]) -> Iterator[int]:

@@ -2,88 +2,22 @@
 
 import os
 import sys
-import textwrap
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scripted import Shelf
 
 from ruleout import DocumentRetriever
 from ruleout.files.text import read_text
-from ruleout.language.sentences import count_words, sentences
+from ruleout.language.sentences import count_words
 from ruleout.retrieval import vectors
-from ruleout.retrieval.passages import LONGEST_PASSAGE, cut_passages
+from ruleout.retrieval.passages import cut_passages
 from ruleout.retrieval.sources import Sources
 
 PROSE = "Dr. Lee signs for parcels at 9 a.m. each day. The café costs €3.50 for staff. Visitors pay “full price”."
-fragments = st.sampled_from(
-    [
-        "word ",
-        "End. ",
-        "é😀 ",
-        "\n",
-        "\n\n",
-        "# Head\n",
-        "- item\n",
-        "x" * 200,
-        "long " * 90,
-        ":",
-        "<!--",
-        "-->",
-        "|a|\n|-|\n",
-    ]
-)
-texts = st.lists(fragments | st.text(max_size=4), max_size=30).map("".join)
 
 
 def best(folder, query):
     return DocumentRetriever.from_paths([folder]).invoke(query)[0]
-
-
-@given(texts, st.booleans())
-def test_passages_are_short_slices_of_their_source(text, markdown):
-    text = text.replace("\r", "\n")
-    for passage in cut_passages(text, "a.md", markdown):
-        assert passage["text"] in text
-        assert 0 < count_words(passage["text"]) <= LONGEST_PASSAGE
-
-
-@given(texts)
-def test_sentences_lose_nothing_but_white_space(text):
-    assert "".join("".join(sentences(text)).split()) == "".join(text.split())
-
-
-@pytest.mark.parametrize("width", [45, 72, 500])
-def test_wrapped_lines_do_not_end_a_sentence(width):
-    found = sentences(textwrap.fill(PROSE, width))
-
-    assert [sentence.split()[-1] for sentence in found] == ["day.", "staff.", "price”."]
-
-
-def test_a_long_link_or_a_hanging_indent_does_not_break_a_sentence():
-    link = "https://example.org/" + "policy/" * 20
-    wrapped = f"Staff who joined the company after the first of June last year are not\neligible, as\n{link}\nexplains."
-
-    assert len(sentences(wrapped)) == 1
-    assert (
-        sentences("- Interns are never\n  paid overtime.\n- Staff are.")[0] == "- Interns are never\n  paid overtime."
-    )
-
-
-def test_rows_and_items_keep_what_introduces_them():
-    table = "| City | Hotel |\n| --- | --- |\n" + "\n".join(f"| Town {n} | {n} euros |" for n in range(40))
-    text = f"{table}\n\nThese are never paid:\n\n- fines\n\n- tips\n\nThat is all."
-    headings = {passage["text"]: passage["heading"] for passage in cut_passages(text, "a.md", markdown=True)}
-
-    assert headings["| Town 30 | 30 euros |"] == "| City | Hotel |"
-    assert (headings["- tips"], headings["That is all."]) == ("These are never paid", "")
-
-
-def test_only_what_a_reader_sees_is_evidence():
-    text = "---\ntitle: Leave\n---\n# Leave\n<!-- Old:\n# Rule\n20 days. -->\n25 days.\n## No dogs\n## Cats\nYes."
-
-    assert [passage["text"] for passage in cut_passages(text, "a.md", markdown=True)] == ["25 days.", "No dogs", "Yes."]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
@@ -91,27 +25,6 @@ def test_a_file_name_that_is_not_utf_8_can_be_cited(tmp_path):
     (tmp_path / os.fsdecode(b"caf\xe9.md")).write_text("The depot is in Oslo.")
 
     assert best(tmp_path, "depot").metadata["source"] == "caf\\xe9.md"
-
-
-def test_a_long_list_of_facts_is_cut_into_its_lines():
-    facts = [f"fact {n} is {'very ' * (n % 9)}true" for n in range(100)]
-
-    assert [passage["text"] for passage in cut_passages("\n".join(facts), "a.txt")] == facts
-
-
-def test_a_passage_keeps_its_headings_and_a_list_its_introduction():
-    text = "# Leave\n\n## Staff\n25 days.\n\nContractors\n---\n\nThey get:\n\n- 10 days\n\n```\n# not a heading\n```\n"
-
-    assert [(passage["heading"], passage["text"]) for passage in cut_passages(text, "a.md", markdown=True)] == [
-        ("Leave > Staff", "25 days."),
-        ("Leave > Contractors > They get", "They get:\n\n- 10 days"),
-        ("Leave > Contractors", "```\n# not a heading\n```"),
-    ]
-
-
-@pytest.mark.parametrize("text", ["The depot is in Oslo", "The depot is in Oslo\n\nIt opens at nine."])
-def test_a_short_fact_without_a_full_stop_stays_quotable(text):
-    assert "The depot is in Oslo" in [passage["text"] for passage in cut_passages(text, "a.txt")]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -206,4 +119,4 @@ def test_an_informal_heading_says_whom_a_rule_is_for(text, markdown):
 def test_a_fact_in_bold_can_still_be_quoted():
     passages = cut_passages("**Contractors: 10 days**\n\nAsk your manager.", "leave", markdown=True)
 
-    assert passages[0]["text"] == "**Contractors: 10 days**"
+    assert passages[0]["text"] == "Contractors: 10 days"

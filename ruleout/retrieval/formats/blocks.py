@@ -1,55 +1,18 @@
 """What the readers of formatted documents find, and how it becomes passages."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from ruleout.language.quotes import Passage
-from ruleout.language.sentences import count_words, one_line, sentences
+from ruleout.language.sentences import count_words, sentences
+from ruleout.retrieval.blocks import TITLE, Block, as_heading, heading_trail, joined, level_of_size, tidy
 from ruleout.retrieval.pages import PAGE_TURNS, page_at
-from ruleout.retrieval.passages import LONGEST_PASSAGE, as_heading, heading_trail, pieces
+from ruleout.retrieval.passages import LONGEST_PASSAGE, pieces
 from ruleout.retrieval.sections import could_be_bold_heading, could_be_heading, plain_headings
 
-TITLE = 0
-_UNMARKED = 2000  # The level of a heading that nothing marks as one.
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\ufeff"))
-
-
-@dataclass(frozen=True, slots=True)
-class Block:
-    text: str
-    page: int | None = None
-    level: int | None = None
-    """A heading's: it stands under the headings of lower levels."""
-    depth: int = 0
-    """A list item's, from 1."""
-    lead: str | None = None
-    """A table row's: the captions above it, if any."""
-    turns: tuple[tuple[int, int], ...] = ()
-    """Where in the text each further page begins."""
-    bold: int | None = None
-    """For a line that is all in bold, the level that it has if it is a heading."""
-
-
-def tidy(text: str) -> str:
-    """White space as a reader sees it, with the line breaks that the author typed."""
-    return "\n".join(filter(None, map(one_line, text.translate(_INVISIBLE).splitlines())))
-
-
-def level_of_size(points: float) -> int:
-    """For a heading that is known only by its looks: below those with a style, and the larger the higher."""
-    return max(10, 1000 - round(2 * points))
-
-
-def joined(blocks: Sequence[Block], between: str = "\n\n") -> Block:
-    turns: list[tuple[int, int]] = []
-    offset, page = 0, blocks[0].page
-    for block in blocks:
-        if block.page and block.page != page:
-            turns.append((offset, block.page))
-        turns += [(offset + start, turned) for start, turned in block.turns]
-        offset, page = offset + len(block.text) + len(between), turns[-1][1] if turns else page
-    return replace(blocks[0], text=between.join(block.text for block in blocks), turns=tuple(turns))
+_UNMARKED = 2000
+__all__ = ["TITLE", "Block", "joined", "level_of_size", "passages_of", "tidy"]
 
 
 def passages_of(found: Iterable[Block]) -> list[Passage]:

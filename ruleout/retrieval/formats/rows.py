@@ -6,8 +6,9 @@ from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from ruleout.language.sentences import count_words, one_line
+from ruleout.retrieval.blocks import as_heading, heading_trail
 from ruleout.retrieval.formats.blocks import Block, tidy
-from ruleout.retrieval.passages import LONGEST_PASSAGE, as_heading, heading_trail
+from ruleout.retrieval.passages import LONGEST_PASSAGE
 
 _QUANTITY = re.compile(r"\W{0,3}\d")
 _YEAR = re.compile(r"\W*(?:19|20)\d\d\b(?!-\d\d-| *[a-z])")

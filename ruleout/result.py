@@ -57,6 +57,13 @@ class Premise(BaseModel):
     link: list[str] = []
     """In an order, the labels of the two sentences that it puts first and second."""
 
+    @model_validator(mode="after")
+    def _migrate(self) -> Self:
+        """Results stored by 0.2 spell a denial in its text."""
+        if self.denies is None and self.text.startswith(denial := "It is false that: "):
+            self.denies = self.text.removeprefix(denial)
+        return self
+
 
 class Candidate(BaseModel):
     label: str

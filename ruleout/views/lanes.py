@@ -1,6 +1,5 @@
 """Which candidates a view shows first, and how it reads an order's premises."""
 
-from itertools import permutations
 from typing import NamedTuple
 
 from ruleout.language.labels import labels_for
@@ -33,14 +32,12 @@ def options_of(result: Result) -> dict[str, str]:
 
 
 def link_of(premise: Premise, result: Result) -> Link | None:
-    if result.kind != "order":
+    if not premise.link:
         return None
-    for (first, opening), (second, close) in permutations(options_of(result).items(), 2):
-        if premise.text.startswith(f'{first} "{opening}" ') and premise.text.endswith(f' {second} "{close}"'):
-            reverses_answer = [label for label in result.answer if label in (first, second)] == [second, first]
-            doubt = "weakest link" if reverses_answer else ""
-            return Link(first, second, "broken link" if premise.verdict == "contradicted" else doubt)
-    return None
+    first, second = premise.link
+    reverses_answer = [label for label in result.answer if label in premise.link] == [second, first]
+    doubt = "weakest link" if reverses_answer else ""
+    return Link(first, second, "broken link" if premise.verdict == "contradicted" else doubt)
 
 
 def key_of(result: Result) -> str:

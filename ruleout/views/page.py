@@ -62,7 +62,7 @@ def _templates() -> Environment:
 
 def _status(result: Result) -> str:
     """The headline without its answer, which the page sets apart."""
-    return "Answer" if result.status == "answered" else wording.headline(result.model_copy(update={"answer": []}))
+    return wording.doubt(result)
 
 
 def _grouped_steps(result: Result) -> list[Step | dict[str, list[Step]]]:

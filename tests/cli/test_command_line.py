@@ -98,7 +98,7 @@ def test_bad_rows_become_errors_and_the_others_go_on(batch, tmp_path):
     assert all(result.error.startswith(f"Line {result.line}: ") for result in results[1:5])
     assert (results[0].id, results[0].key, results[0].extra, results[2].id) == ("7", ["B"], {"team": "red"}, "lonely")
     assert [results[0].audit, results[-1].audit] == ["agrees", "disagrees"]
-    assert "Accuracy: 33.3% (1 of 3)" in output
+    assert "1 key to change, 4 rows to check, 0 topics not taught, 1 key confirmed." in output
     assert "Line 4: There is only one option" in errors
 
 

@@ -99,7 +99,10 @@ def test_show_draws_a_page_without_a_model(cli, tmp_path, monkeypatch):
 
     status, printed, _ = cli("show", file, "--html", tmp_path / "page.html")
 
-    assert (status, printed.splitlines()[1]) == (0, "2 questions: 2 answered.")
+    assert (status, printed) == (
+        0,
+        "2 questions: 0 keys to change, 0 rows to check, 0 topics not taught, 1 answered, 1 key confirmed.\n",
+    )
     assert (tmp_path / "page.html").read_text().count("<svg") == 2
 
 
@@ -111,7 +114,7 @@ def test_show_opens_a_stopped_run(cli, tmp_path):
     status, printed, errors = cli("show", file)
 
     assert status == 0
-    assert "2 questions: 1 answered, 1 unsure." in printed
+    assert "2 questions: 0 keys to change, 1 row to check, 0 topics not taught, 1 key confirmed." in printed
     assert "unfinished" in errors
 
 

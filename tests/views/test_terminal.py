@@ -40,7 +40,7 @@ def test_a_pipe_gets_everything_in_words():
     assert "\x1b" not in text
     for words in ("chosen", "ruled out:", "contradicted: Lima", "“The depot is in Oslo.” (shelf.md)", "unknown: Pune"):
         assert words in text
-    assert text.splitlines()[-3:-1] == ["Answer: A. Oslo", "Key disagrees: B. Lima"]
+    assert text.splitlines()[-3:-1] == ["Answer: A. Oslo", "Key: B. Lima. Change this key."]
 
 
 def test_a_long_headline_stays_one_line_in_a_pipe():
@@ -78,5 +78,5 @@ def test_an_order_lists_its_sentences_once_and_names_the_broken_link():
 def test_two_hundred_options_do_not_flood_the_screen():
     text = printed(runs.many_options())
 
-    assert text.count("ruled out:") == 11
-    assert "And 188 more" in text
+    assert len(text.splitlines()) < 60
+    assert re.search(r"And 1\d\d more, not checked", text)

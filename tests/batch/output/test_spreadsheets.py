@@ -26,8 +26,8 @@ def test_the_users_columns_come_back_with_the_audit(cli, model, write, tmp_path,
     sound, wrong, pictured = records(tmp_path / name)
 
     assert status == 0
-    assert output.startswith("Audit of the keys: 1 agrees, 1 disagrees, 1 not_checked.\n")
-    assert "Accuracy: 50.0% (1 of 2)" in output
+    assert output.startswith("3 questions: 1 key to change, 1 row to check, 0 topics not taught, 1 key confirmed.\n")
+    assert "ccuracy" not in output
     added = [f"ruleout_{column}" for column in ("answer", "status", "audit", "quote", "source", "page")]
     assert list(sound)[:11] == ["Topic", "Question", "A", "B", "Key", *added]
     assert [wrong[column] for column in added] == [

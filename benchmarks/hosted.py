@@ -15,6 +15,8 @@ import time
 from functools import cache
 from pathlib import Path
 
+from ruleout.language.negation import made_positive
+
 ROOT = Path(__file__).parents[1]
 sys.path[0] = str(ROOT / "tests")  # In place of this folder, where "hosted" would be this file.
 
@@ -27,7 +29,6 @@ from ruleout import create_eliminator  # noqa: E402
 from ruleout.batch.job import run_job  # noqa: E402
 from ruleout.batch.questions import read_questions  # noqa: E402
 from ruleout.graphs.eliminator import make_dependencies  # noqa: E402
-from ruleout.language.forms import made_positive  # noqa: E402
 from ruleout.language.labels import label_of  # noqa: E402
 from ruleout.language.sentences import one_line, sentences  # noqa: E402
 from ruleout.question import Question  # noqa: E402

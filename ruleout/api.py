@@ -17,6 +17,7 @@ from ruleout.graphs.runtime.events import Event
 from ruleout.models.choice import Model
 from ruleout.question import Question
 from ruleout.result import Result
+from ruleout.retrieval.context import read_context
 
 Listener = Callable[[Event], object]
 
@@ -72,10 +73,11 @@ async def asolve(
 def _prepared(question: str, options: Sequence[str] | None, keywords: dict[str, Any]) -> tuple[Graph, dict[str, Any]]:
     """Checks the question before any download, and downloads in the caller's thread, where Ctrl-C works."""
     fields = {name: keywords.pop(name, None) for name in _QUESTION_FIELDS}
-    asked = Question.parse({"question": question, "options": options, **fields})
+    text, documents = read_context(fields["context"])
+    asked = Question.parse({"question": question, "options": options, **fields, "context": text})
     deps = make_dependencies(**keywords)
     deps.prepare()
-    return compile_graph(deps), asked.model_dump()
+    return compile_graph(deps), asked.model_dump() | ({"context": fields["context"]} if documents else {})
 
 
 async def _run(graph: Graph, fields: dict[str, Any], config: RunnableConfig | None, listen: Listener | None) -> Result:

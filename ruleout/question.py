@@ -1,18 +1,19 @@
 """A question as users give it: one line of a batch file, or the graph's input."""
 
 import re
-from collections.abc import Mapping
-from typing import Any, Literal, Self, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Any, Self, TypedDict
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator, model_validator
 
 from ruleout.errors import InputError, invalid
+from ruleout.language.forms import Form
+from ruleout.language.forms import Kind as Kind
+from ruleout.language.labels import MOST_OPTIONS as MOST_OPTIONS
 from ruleout.language.labels import labels_for
+from ruleout.language.quotes import Passage
 from ruleout.language.sentences import one_line
 
-Kind = Literal["one", "all", "order"]
-
-MOST_OPTIONS = 200
 MOST_SENTENCES = 12
 LONGEST_QUESTION = 20_000
 LONGEST_CONTEXT = 2_000_000
@@ -24,9 +25,41 @@ class Problem(TypedDict):
     question: str
     options: list[str]
     context: str
+    documents: list[Passage]
+    """The context again, with its sources and pages, if it was given as documents."""
     kind: Kind
+    form: Form
+    among_statements: bool
+    """It only asks which option is true, so each option is a premise as it stands."""
     examples: str
     """Worked examples, ready to stand before a prompt."""
+    history: str
+    """The latest turns of a conversation. No judge sees them, or an earlier reply could vouch for itself."""
+
+
+def plain_problem(question: str, form: Form = "open", options: Sequence[str] = (), context: str = "") -> Problem:
+    """A question that comes with nothing else, such as one that a run asks itself."""
+    return Problem(
+        question=question,
+        options=list(options),
+        context=context,
+        documents=[],
+        kind="one",
+        form=form,
+        among_statements=False,
+        examples="",
+        history="",
+    )
+
+
+def preamble(problem: Problem) -> str:
+    """What stands before a prompt that proposes or compares answers."""
+    return problem["examples"] + problem["history"]
+
+
+def choices_of(problem: Problem) -> list[str]:
+    """The answers to choose among. An open question has none."""
+    return problem["options"] or {"yes_no": ["Yes", "No"], "statement": ["True", "False"]}.get(problem["form"], [])
 
 
 class RepeatedOptionsError(InputError):

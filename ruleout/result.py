@@ -4,12 +4,12 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, JsonValue, model_validator
 
+from ruleout.language.forms import Form as Form
+from ruleout.language.forms import Kind
 from ruleout.language.labels import answer_words, labels_for
-from ruleout.question import Kind
 
 Status = Literal["answered", "unsure", "none_survives", "error"]
 UnsureReason = Literal["close_call", "no_evidence", "check_failed", "budget_spent", "needs_info"]
-Form = Literal["open", "choice", "yes_no", "statement", "situation"]
 Audit = Literal["agrees", "disagrees", "several_hold", "none_holds", "not_covered", "unsure", "not_checked"]
 Outcome = Literal["chosen", "open", "ruled_out"]
 Reason = Literal["contradicted", "unsupported", "outscored"]
@@ -74,6 +74,11 @@ class Candidate(BaseModel):
     premises: list[Premise] = []
     order: list[str] = []
     """For kind `order`, the sentences' labels in this candidate's order."""
+
+    def is_quoted(self, verdict: Verdict) -> bool:
+        """Whether a quote gives it this verdict. An entailed premise counts only if it is the main one."""
+        premises = self.premises[:1] if verdict == "entailed" else self.premises
+        return any(premise.verdict == verdict and premise.evidence for premise in premises)
 
 
 class Step(BaseModel):
@@ -162,7 +167,7 @@ class Result(BaseModel):
             candidate
             for candidate in self.candidates
             if candidate.probability >= CONTENDER
-            and any(premise.verdict == "entailed" and premise.evidence for premise in candidate.premises[:1])
+            and candidate.is_quoted("entailed")
             and all(premise.verdict != "contradicted" for premise in candidate.premises)
         ]
         return self.kind == "one" and bool(self.options) and len(holding) > 1

@@ -12,7 +12,7 @@ from ruleout.errors import InputError
 from ruleout.graphs.eliminator import compile_graph, make_dependencies
 from ruleout.language import wording
 from ruleout.models.choice import Model
-from ruleout.nodes.read import problem_of, question_of
+from ruleout.nodes.read import read_problem
 from ruleout.question import Kind
 from ruleout.result import Result
 
@@ -51,7 +51,7 @@ def create_elimination_tool(
         """The agent is told of a fault in its question, which it can mend. One in the set-up is raised."""
         deps.prepare()
         try:
-            deps.reasoner.check_readable(problem_of(question_of(fields, deps), deps))
+            deps.reasoner.check_readable(read_problem(fields, deps)[1])
         except InputError as error:
             raise ToolException(f"Error: {error}") from None
         return fields

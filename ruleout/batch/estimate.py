@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from ruleout.batch.questions import Row
-from ruleout.language import forms
+from ruleout.language.combinations import combinations
+from ruleout.language.forms import read_form
+from ruleout.language.negation import made_positive
 from ruleout.language.wording import counted
 from ruleout.models.chat.reasoner import plain_premise
 from ruleout.models.chat.sharing import requests_for
@@ -30,7 +32,7 @@ def estimate(rows: Sequence[Row], deps: Dependencies) -> str | None:
 def expected_calls(question: Question, deps: Dependencies) -> int:
     """For a run in which nothing fails or backtracks."""
     settings, given = deps.settings, len(question.options)
-    proposes = not given and not forms.asks_yes_or_no(question.question)
+    proposes = read_form(question.question, question.options, question.kind) == "open"
     candidates = given or (settings.candidates if proposes else 2)
     if settings.strategy in ("cot", "self-consistency"):
         return 1 if settings.strategy == "cot" else settings.samples
@@ -42,8 +44,8 @@ def expected_calls(question: Question, deps: Dependencies) -> int:
     asks = _SELF_ASK_CALLS * settings.self_ask
     if settings.strategy != "ruleout":
         return proposes + candidates * (2 + asks)
-    combining = len(forms.combinations(question.options))
-    one_by_one = question.kind == "all" or combining or (given and forms.made_positive(question.question))
+    combining = len(combinations(question.options))
+    one_by_one = question.kind == "all" or combining or (given and made_positive(question.question))
     candidates -= combining
     survey = requests_for(candidates) if one_by_one else 1
     if settings.effort == "fast":

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ruleout.errors import InputError
-from ruleout.nodes.recalibrate import tempered
+from ruleout.scoring.fusion import tempered
 from ruleout.scoring.odds import log
 
 _LEAST_ANSWERED = 0.5

@@ -6,7 +6,8 @@ from typing import Literal
 from langgraph.types import Send
 
 from ruleout.graphs.runtime.branch import add_branch, branches
-from ruleout.graphs.runtime.wiring import Builder, Run, add_answer, add_nodes, by_kind, new_graph, unless_failed
+from ruleout.graphs.runtime.schemas import Run
+from ruleout.graphs.runtime.wiring import Builder, add_answer, add_nodes, by_kind, new_graph, unless_failed
 from ruleout.models.paper import PaperReasoner
 from ruleout.nodes.answer import answer_as_chosen
 from ruleout.nodes.baselines import retrieve

@@ -5,16 +5,17 @@ from typing import Literal
 from langgraph.types import Send
 
 from ruleout.graphs.runtime.branch import add_branch, branches
-from ruleout.graphs.runtime.wiring import Builder, Run, add_answer, add_nodes
+from ruleout.graphs.runtime.schemas import Run
+from ruleout.graphs.runtime.wiring import Builder, add_answer, add_nodes
 from ruleout.nodes.dependencies import Dependencies
-from ruleout.nodes.messages import on_evidence_alone
-from ruleout.nodes.review import answer_as_reviewed, reconsider, reorder, review, settle, to_check_again
+from ruleout.nodes.review import answer_as_reviewed, reconsider, reorder, review, settle
+from ruleout.scoring.review import to_check_again
 
 
 def add_reviewed_answer(graph: Builder, deps: Dependencies) -> None:
     add_nodes(graph, deps, review=review, reconsider=reconsider)
     add_branch(graph, deps, "recheck")
-    add_nodes(graph, deps, settle=settle, reorder=on_evidence_alone(reorder))
+    add_nodes(graph, deps, settle=settle, reorder=reorder)
     add_answer(graph, deps, answer_as_reviewed)
 
     graph.add_conditional_edges(
@@ -33,4 +34,5 @@ def _approved_or_not(state: Run) -> Literal["approved", "changed", "order change
 
 
 def _check_again(state: Run) -> list[Send] | Literal["settle"]:
-    return branches(state, to_check_again(state), wide=True, node="recheck") or "settle"
+    assert state["review"], "the graph comes here only after a change"
+    return branches(state, to_check_again(state, state["review"]), wide=True, node="recheck") or "settle"

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+MOST_OPTIONS = 200
+
 _ARTICLE = re.compile(r"(?<!\S)(?:(?i:an|the)|a|^A)(?=\s)")
 _MEANINGFUL = re.compile(r"(?<=\d)[-–.:/](?=\d)|(?<!\S)[-.](?=\d)|(?<=\w)#")
 
@@ -30,3 +32,11 @@ def answer_words(text: str) -> list[str]:
     kept = {match.start() for match in _MEANINGFUL.finditer(text)}
     bare = "".join(char for place, char in enumerate(text) if place in kept or unicodedata.category(char)[0] != "P")
     return bare.replace("–", "-").casefold().split() or normal.casefold().split()
+
+
+def alphabetically(text: str) -> tuple[str, str]:
+    return text.casefold(), text
+
+
+def is_no(option: str) -> bool:
+    return option.casefold().strip(".") in ("no", "false")

@@ -2,11 +2,13 @@
 
 import re
 
+from ruleout.language.asking import split_message
+from ruleout.language.forms import Kind
 from ruleout.language.lists import Listed, lists_in
 from ruleout.language.sentences import sentences
-from ruleout.question import Kind
 
 _MOST_LISTS = 8
+_LONGEST = 20_000
 
 _WHICH_OF = r"\bwhich(?: \w+)? of (?:these|those|them|the (?:above|two|three|four))\b|\bwhich one\b(?! of)"
 _POINTS_BACK = re.compile(_WHICH_OF, re.I)
@@ -26,13 +28,17 @@ _SEEKS_A_REMEDY = re.compile(
     r"\b(?:now|next|else|why|wrong|fix|help|ideas?|problem|issue|(?:I|we) (?:do|try)|to do|missing)\b", re.I
 )
 _DONE = re.compile(r"(?:I|we|already|\w{2,}[^e\W]ed|reset|(?:re)?(?:ran|did|took|made|sent|bought|went))\b", re.I)
+_QUOTES = re.compile(r"\b(?:says?|said|states?|reads?|provides?|requires?|as follows)(?: that)?:?$", re.I)
 _ALL_THAT_APPLY = re.compile(r"\ball that apply\b", re.I)
 _IN_ORDER = re.compile(r"^(?:please )?(?:put|arrange|sort)\b.*\bin(?:to)? (?:the )?(?:\w+ )?order\b(?! to)", re.I)
 
 
 def split_options(message: str) -> tuple[str, list[str]]:
     """The question and its options. Of several lists that offer a choice, a lettered one wins, and then the last."""
-    found = sorted(lists_in(message), key=lambda listed: (not listed.lettered, -len(listed.before)))
+    found = sorted(
+        lists_in(message) if len(message) <= _LONGEST else [],
+        key=lambda listed: (not listed.lettered, -len(listed.before)),
+    )
     for listed in found[:_MOST_LISTS]:
         if all(listed.items) and _offers_a_choice(listed):
             return f"{listed.before.strip()}\n{listed.after.strip()}".strip(), listed.items
@@ -52,14 +58,23 @@ def _offers_a_choice(listed: Listed) -> bool:
     asks = bool(_ASKS.search(introduction))
     if _REPORTS.search(introduction) and not _asks_to_choose(introduction) and not (asks and listed.lettered):
         return any(map(_POINTS_BACK.search, following))
-    if listed.lettered or any(map(_asks_to_choose, [introduction, *following])):
+    if any(map(_asks_to_choose, [introduction, *following])):
         return True
+    if listed.lettered:
+        # The clauses of a quoted rule are lettered too, and the question then comes after them.
+        return asks or not ((_QUOTES.search(introduction) or introduction.endswith(":")) and _asks_anew(listed))
     # "My printer is broken. What now?" may be followed by what was done about it, or by further questions.
     mostly_done = 2 * sum(bool(_DONE.match(item)) for item in listed.items) > len(listed.items)
     if (mostly_done and _SEEKS_A_REMEDY.search(introduction)) or all(item.endswith("?") for item in listed.items):
         return False
     # With no question anywhere else, "The capital of Peru is:" is one.
     return asks or (bool(_STEM.search(introduction)) and "?" not in listed.before + listed.after)
+
+
+def _asks_anew(listed: Listed) -> bool:
+    """A question follows the list, and is not one like "Which is right?", which asks about the list."""
+    asked = split_message(listed.after)[1] or split_message(listed.items[-1])[1]
+    return bool(asked) and not re.search(r"\b(?:which (?:is|one|of)|answer|option|correct|right)\b", asked, re.I)
 
 
 def _asks_to_choose(sentence: str) -> bool:

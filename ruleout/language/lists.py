@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ruleout.language.labels import label_of
+from ruleout.language.labels import MOST_OPTIONS, label_of
 from ruleout.language.sentences import one_line, sentence_spans, sentences
-from ruleout.question import MOST_OPTIONS
 
 Marker = re.Match[str]
 """Its first group is the letter or number, its second the mark after it."""

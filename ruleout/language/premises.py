@@ -7,32 +7,24 @@ from anyascii import anyascii
 from ruleout.language.sentences import one_line, sentences
 
 _BLANK = re.compile(r"(?<!\w)_{2,}(?!\w)")
+_INSTRUCTION = re.compile(
+    r"(?:please )?(?:select|choose|pick|identify|name|find|mark|tick|circle|give|list)"
+    r" (?:((?:the|an?) [^?]+?)|all\b.*|one\b.*|wh\w+\b.*)(?: (?:below|from .*))?[ .:]*",
+    re.I,
+)
 _OPENS_A_QUESTION = re.compile(
     r"(?:wh(?:at|ich|o|om|ose|y)|how|(?:when|where) (?:is|are|was|were|do|does|did))\b", re.I
 )
-_ASKS_FOR_A_STATEMENT = re.compile(
-    r"(?:[^,]{1,120}, ?)?(?:then )?(?:which(?: one)?|what)(?: of (?:these|the following))?"
-    r"(?: (?:statements?|conclusions?|claims?))?(?: (?:about|regarding) .+?)?"
-    r" (?:(?:is|are|must(?: also)? be) (?:true|correct|accurate)|(?:logically )?follows"
-    r"|can(?: properly| logically)? be(?: properly| logically)? (?:inferred|concluded|deduced))"
-    r"(?: from (?:the|this|these) [\w ]{1,30})?\W*",
-    re.I,
-)
-
-
-def asks_for_a_statement(question: str) -> bool:
-    """Such a question says nothing itself, so each option is a premise as it stands."""
-    return bool(_ASKS_FOR_A_STATEMENT.fullmatch(sentences(one_line(question))[-1]))
 
 
 def completed(question: str, answer: str) -> str | None:
-    """The statement, where the question is a blank to fill, a sentence to finish or a choice of statements."""
+    """The statement, where the question is a blank to fill or a sentence to finish."""
     question, answer = one_line(question), one_line(answer)
     last = sentences(question)[-1]
-    if asks_for_a_statement(question):
-        return answer
     if _BLANK.search(question):
         return _BLANK.sub(lambda _: answer, question, count=1)
+    if instruction := _INSTRUCTION.fullmatch(last):
+        return f"{question[: -len(last)]}{answer} is {instruction[1]}." if instruction[1] else None
     if "?" in last or _OPENS_A_QUESTION.match(last) or (last.endswith(".") and not last.endswith("..")):
         return None
     return f"{question.rstrip(' .…:')} {answer}"

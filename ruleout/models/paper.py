@@ -9,7 +9,7 @@ from ruleout.language.quotes import Passage
 from ruleout.language.sentences import one_line, sentences
 from ruleout.models.prompts import show_passages
 from ruleout.models.reasoner import Claim, Proposal, Reasoner
-from ruleout.question import Problem
+from ruleout.question import Problem, preamble
 from ruleout.scoring.candidates import Judgement
 
 _BULLET = re.compile(r"^\s*(?:[-*•]|\(?\w{1,2}[.)])\s+")
@@ -78,7 +78,7 @@ class PaperReasoner:
     def _prompt(self, name: str, problem: Problem, evidence: str, **fields: str) -> str:
         return self.prompts.fill(
             name,
-            examples=problem["examples"],
+            examples=problem["examples"] if name == "iep_check" else preamble(problem),
             evidence=f"{evidence}\n\n" if evidence else "",
             question=problem["question"],
             **fields,

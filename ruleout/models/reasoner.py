@@ -8,11 +8,7 @@ from ruleout.models.prompts import Prompts
 from ruleout.question import Problem
 from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import Judgement
-
-
-class Proposal(NamedTuple):
-    text: str
-    probability: float
+from ruleout.scoring.proposals import Proposal as Proposal
 
 
 class Claim(NamedTuple):

@@ -1,34 +1,25 @@
 """The plain ways to answer, which elimination is measured against."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from ruleout.errors import CallError
 from ruleout.language import replies
-from ruleout.language.labels import answer_words, label_of
 from ruleout.language.wording import counted
-from ruleout.models.prompts import show_options, show_passages
+from ruleout.models.comparison import compare
+from ruleout.models.free_text import free_prompt
 from ruleout.nodes.dependencies import Dependencies
-from ruleout.nodes.order import order_candidate
-from ruleout.nodes.plan import given_candidates, is_open
-from ruleout.nodes.state import Candidate, State, Update, failed, new_candidate
-from ruleout.nodes.survey import compare, find_passages
-from ruleout.question import Problem
+from ruleout.nodes.state import State, Update, failed
+from ruleout.question import Problem, choices_of
+from ruleout.retrieval.queries import search_for_options
+from ruleout.scoring.candidates import Candidates, given_candidates, is_open, new_candidate
+from ruleout.scoring.orders import order_candidate
+from ruleout.scoring.votes import Vote, tally
 from ruleout.services.pool import gather_all
-
-Vote = tuple[str, ...]
-"""Labels, or for an open question the answer's text."""
-
-_INSTRUCTIONS = {
-    "one": "",
-    "all": "Give the letters of all the options that apply, or none.\n",
-    "order": "Give the letters of all the sentences in the right order.\n",
-}
 
 
 async def retrieve(state: State, deps: Dependencies) -> Update:
     try:
-        passages = await find_passages(state, deps)
+        passages = await search_for_options(deps.sources, state)
     except CallError as error:
         return failed("search", error)
     return {"passages": passages, "step": {"summary": counted(len(passages), "passage")}}
@@ -38,7 +29,9 @@ async def choose(state: State, deps: Dependencies) -> Update:
     """Answers at once, with no reasoning."""
     try:
         if state["problem"]["kind"] == "order":
-            return await _tally([[await deps.reasoner.write(free_prompt("direct", state, deps))]], state, deps)
+            return await _tally(
+                [[await deps.reasoner.write(free_prompt(deps.reasoner.prompts, "direct", state))]], state, deps
+            )
         return await _choose_at_once(state, deps)
     except CallError as error:
         return failed("answer", error)
@@ -47,7 +40,7 @@ async def choose(state: State, deps: Dependencies) -> Update:
 async def reason(state: State, deps: Dependencies) -> Update:
     """One chain of thought, or for self-consistency several sampled ones."""
     sample = deps.settings.strategy == "self-consistency"
-    prompt = free_prompt("cot", state, deps)
+    prompt = free_prompt(deps.reasoner.prompts, "cot", state)
     try:
         chains = await gather_all(
             deps.reasoner.write(prompt, sample=sample) for _ in range(deps.settings.samples if sample else 1)
@@ -63,29 +56,12 @@ async def extract(state: State, deps: Dependencies) -> Update:
     async def concluded(chain: str) -> list[str]:
         if _read_vote(chain, state["problem"]) is not None:
             return [chain]
-        return [chain, await deps.reasoner.write(free_prompt("extract", state, deps, reasoning=chain))]
+        return [chain, await deps.reasoner.write(free_prompt(deps.reasoner.prompts, "extract", state, reasoning=chain))]
 
     try:
         return await _tally(await gather_all(map(concluded, state["replies"])), state, deps)
     except CallError as error:
         return failed("extract the answer", error)
-
-
-def free_prompt(name: str, state: State, deps: Dependencies, **fields: str) -> str:
-    problem, evidence = state["problem"], show_passages(state["passages"])
-    options = show_options(_options(problem))
-    laid_out = {
-        "examples": problem["examples"],
-        "evidence": f"{evidence}\n\n" if evidence else "",
-        "question": problem["question"],
-        "options": f"Options:\n{options}" if options else "",
-        "instruction": _INSTRUCTIONS[problem["kind"]],
-    }
-    return deps.reasoner.prompts.fill(name, **laid_out | fields)
-
-
-def _options(problem: Problem) -> list[str]:
-    return problem["options"] or ([] if is_open(problem) else ["Yes", "No"])
 
 
 async def _choose_at_once(state: State, deps: Dependencies) -> Update:
@@ -95,16 +71,20 @@ async def _choose_at_once(state: State, deps: Dependencies) -> Update:
         if not proposals:
             raise CallError("the model gave no answer")
         return _outcome({"A": new_candidate("A", proposals[0].text)}, [proposals[0].probability], ["A"])
-    candidates = given_candidates(_options(problem))
+    candidates = given_candidates(choices_of(problem))
     if problem["kind"] == "all":
         odds = await gather_all(reasoner.affirm(problem, option, passages) for option in problem["options"])
         return _outcome(candidates, odds, [label for label, p in zip(candidates, odds, strict=True) if p > 0.5])
-    odds = await compare(reasoner, problem, _options(problem), passages)
-    return _outcome(candidates, odds, [label_of(odds.index(max(odds)))])
+    odds = await compare(reasoner, problem, choices_of(problem), passages)
+    return _outcome(
+        candidates,
+        odds,
+        [min(zip(odds, candidates.values(), strict=True), key=lambda p: (-p[0], p[1]["text"]))[1]["label"]],
+    )
 
 
 def _read_vote(reply: str, problem: Problem) -> Vote | None:
-    options = _options(problem)
+    options = choices_of(problem)
     if problem["kind"] == "one":
         single = replies.read_choice(reply, options) if options else replies.read_text_answer(reply)
         return (single,) if single else None
@@ -120,19 +100,7 @@ async def _tally(attempts: Sequence[list[str]], state: State, deps: Dependencies
     votes = [vote for attempt in attempts if (vote := _read_vote(attempt[-1], problem)) is not None]
     if not votes:
         return {**await _guess([reply for attempt in attempts for reply in attempt], state, deps), "fallback": True}
-    if is_open(problem):
-        wordings = {tuple(answer_words(text)): text for (text,) in reversed(votes)}
-        counts = Counter(tuple(answer_words(text)) for (text,) in votes).most_common()
-        candidates = given_candidates([wordings[words] for words, _ in counts])
-        return _outcome(candidates, [count / len(votes) for _, count in counts], ["A"])
-    counts = Counter(votes).most_common()
-    if problem["kind"] == "order":
-        orders = {"-".join(vote): order_candidate(problem, list(vote)) for vote, _ in counts}
-        return _outcome(orders, [count / len(votes) for _, count in counts], list(orders)[:1])
-    candidates = given_candidates(_options(problem))
-    backing = {label: sum(label in vote for vote in votes) / len(votes) for label in candidates}
-    chosen = [label for label in backing if backing[label] > 0.5] if problem["kind"] == "all" else list(counts[0][0])
-    return _outcome(candidates, list(backing.values()), chosen)
+    return _outcome(*tally(votes, problem))
 
 
 async def _guess(written: Sequence[str], state: State, deps: Dependencies) -> Update:
@@ -144,7 +112,7 @@ async def _guess(written: Sequence[str], state: State, deps: Dependencies) -> Up
     return _outcome({guess["label"]: guess}, [0.0], [guess["label"]])
 
 
-def _outcome(candidates: dict[str, Candidate], probabilities: Sequence[float], chosen: list[str]) -> Update:
+def _outcome(candidates: Candidates, probabilities: Sequence[float], chosen: list[str]) -> Update:
     scored = {
         label: {**candidate, "probability": probability, "fallen": label not in chosen}
         for (label, candidate), probability in zip(candidates.items(), probabilities, strict=True)

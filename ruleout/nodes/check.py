@@ -7,20 +7,22 @@ from collections.abc import Awaitable, Callable
 from functools import wraps
 
 from ruleout.errors import CallError
-from ruleout.language import forms
+from ruleout.language.labels import is_no
 from ruleout.language.quotes import merged
+from ruleout.language.sentences import one_line
 from ruleout.language.wording import counted
 from ruleout.models.reasoner import Claim
+from ruleout.models.self_ask import ask_about
 from ruleout.nodes.dependencies import Dependencies
-from ruleout.nodes.searching import search_for_premise
-from ruleout.nodes.self_ask import ask_about
-from ruleout.nodes.state import Branch, Premise, Update, failure_of, has_sources, new_premise
+from ruleout.nodes.state import Branch, Update
+from ruleout.retrieval.queries import search_for_premise
+from ruleout.scoring.candidates import PremiseState, failure_of, new_premise
 from ruleout.scoring.verdicts import statement, verdict_of
 from ruleout.services.pool import gather_all
 
 _MOST_PREMISES = 3
 
-Work = Callable[[Branch, Dependencies], Awaitable[tuple[list[Premise], str]]]
+Work = Callable[[Branch, Dependencies], Awaitable[tuple[list[PremiseState], str]]]
 
 
 def _branch_step(work: Work) -> Callable[[Branch, Dependencies], Awaitable[Update]]:
@@ -44,12 +46,15 @@ def _branch_step(work: Work) -> Callable[[Branch, Dependencies], Awaitable[Updat
 
 
 @_branch_step
-async def infer(branch: Branch, deps: Dependencies) -> tuple[list[Premise], str]:
+async def infer(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState], str]:
     problem, candidate = branch["problem"], branch["candidate"]
     premises = candidate["premises"]
     if not premises:
-        says_no = deps.settings.strategy == "ruleout" and _says_no(branch)
-        texts = await deps.reasoner.state_premises(problem, "Yes" if says_no else candidate["text"])
+        says_no = deps.does_logic and problem["form"] == "yes_no" and is_no(candidate["text"])
+        if deps.does_logic and problem["among_statements"]:
+            texts = [one_line(candidate["text"])]
+        else:
+            texts = await deps.reasoner.state_premises(problem, "Yes" if says_no else candidate["text"])
         if not texts:
             raise CallError("the model stated no premise")
         # To deny an answer is to deny its main premise; the others may well be true.
@@ -58,19 +63,20 @@ async def infer(branch: Branch, deps: Dependencies) -> tuple[list[Premise], str]
     return premises, " ".join(map(statement, premises))
 
 
-def _says_no(branch: Branch) -> bool:
-    problem = branch["problem"]
-    options = problem["options"] or (["Yes", "No"] if forms.asks_yes_or_no(problem["question"]) else [])
-    return forms.is_no(branch["candidate"]["text"], options)
-
-
 @_branch_step
-async def gather(branch: Branch, deps: Dependencies) -> tuple[list[Premise], str]:
-    async def for_premise(premise: Premise) -> Premise:
-        found = await search_for_premise(premise, branch, deps)
+async def gather(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState], str]:
+    async def for_premise(premise: PremiseState) -> PremiseState:
+        found = await search_for_premise(
+            deps.sources,
+            premise,
+            branch["candidate"],
+            branch["problem"],
+            wide=branch["wide"],
+            first=branch["round"] == 1,
+        )
         asked = premise["sub_questions"]
         if deps.settings.self_ask and not asked:
-            asked = await ask_about(premise["text"], branch["problem"], deps)
+            asked = await ask_about(premise["text"], branch["problem"], deps.reasoner, deps.sources)
         quoted = [quote["passage"] for sub_question in asked for quote in sub_question["quotes"]]
         return {**premise, "passages": merged(branch["passages"], found, quoted), "sub_questions": asked}
 
@@ -82,15 +88,15 @@ async def gather(branch: Branch, deps: Dependencies) -> tuple[list[Premise], str
 
 
 @_branch_step
-async def entail(branch: Branch, deps: Dependencies) -> tuple[list[Premise], str]:
+async def entail(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState], str]:
     problem, candidate = branch["problem"], branch["candidate"]
 
-    async def judged(premise: Premise) -> Premise:
-        if has_sources(problem, deps) and not premise["passages"]:
+    async def judged(premise: PremiseState) -> PremiseState:
+        if deps.policy(problem).has_sources and not premise["passages"]:
             return premise  # An empty search says nothing either way.
         notes = "".join(f"{asked['question']} {asked['answer']}\n" for asked in premise["sub_questions"])
         claim = Claim(problem, candidate["text"], premise["text"], notes, premise["judgement"])
         return {**premise, "judgement": await deps.reasoner.judge(claim, premise["passages"]), "passages": []}
 
     premises = await gather_all(map(judged, candidate["premises"]))
-    return premises, ", ".join(verdict_of(premise, deps.reasoner.calibration) for premise in premises)
+    return premises, ", ".join(verdict_of(premise, deps.calibration) for premise in premises)

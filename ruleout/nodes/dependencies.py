@@ -7,8 +7,10 @@ from typing import Any
 from ruleout.errors import InputError
 from ruleout.models.examples import Examples
 from ruleout.models.reasoner import Reasoner
-from ruleout.question import Question
+from ruleout.question import Problem, Question
 from ruleout.retrieval.sources import Sources
+from ruleout.scoring.calibration import Calibration
+from ruleout.scoring.policy import Policy
 from ruleout.settings import Settings
 
 
@@ -27,6 +29,26 @@ class Dependencies:
             raise InputError(f"review=True needs the strategy ruleout, not {self.settings.strategy}.")
         fixed = Question.parse({"question": "Which?", "options": options}).options
         return replace(self, options=fixed, review=review)
+
+    @property
+    def calibration(self) -> Calibration:
+        return self.reasoner.calibration
+
+    @property
+    def does_logic(self) -> bool:
+        """Whether code handles a question's negations. The other strategies leave them to the model."""
+        return self.settings.strategy == "ruleout"
+
+    def policy(self, problem: Problem) -> Policy:
+        """What scoring has to know of this run."""
+        return Policy(
+            self.calibration,
+            needs_quotes=self.sources.searches,
+            has_sources=self.sources.searches or bool(problem["context"]),
+            can_widen=self.sources.can_widen(problem["context"]),
+            fast=self.settings.effort == "fast",
+            max_rounds=self.settings.max_rounds,
+        )
 
     @property
     def fit_conditions(self) -> dict[str, Any]:

@@ -1,41 +1,28 @@
 """The last two steps of the paper's Algorithm 1."""
 
 import asyncio
-import math
-from itertools import combinations, islice
-
-import numpy as np
 
 from ruleout.errors import CallError
-from ruleout.language.labels import label_of, labels_for
+from ruleout.language.labels import labels_for
 from ruleout.language.replies import read_choice
+from ruleout.models.comparison import compare
+from ruleout.models.free_text import free_prompt
 from ruleout.models.prompts import show_options
-from ruleout.nodes.baselines import free_prompt
 from ruleout.nodes.dependencies import Dependencies
-from ruleout.nodes.order import link_premise, order_candidate
-from ruleout.nodes.prune import standings
-from ruleout.nodes.state import Candidate, Links, State, Update, failed
-from ruleout.nodes.survey import compare
-from ruleout.question import Problem
-from ruleout.scoring.orderings import Orderings
-from ruleout.scoring.verdicts import for_and_against
+from ruleout.nodes.state import State, Update, failed, standings_step
+from ruleout.scoring.fusion import by_product
+from ruleout.scoring.orders import least_contradicted
 
 
 async def eliminate(state: State, deps: Dependencies) -> Update:
     """A candidate's score is the product of its premises' scores, so one contradiction removes it."""
     candidates = state["candidates"]
     if state["links"]:
-        candidates = await asyncio.to_thread(_orders, state["problem"], state["links"], deps.settings.candidates)
-    scores = {
-        label: math.prod(1 - for_and_against(premise)[1] for premise in candidate["premises"])
-        for label, candidate in candidates.items()
-    }
-    rivals = 1 if state["problem"]["kind"] == "all" else sum(scores.values()) or 1
-    scored: dict[str, Candidate] = {
-        label: {**candidate, "probability": scores[label] / rivals, "fallen": scores[label] == 0}
-        for label, candidate in candidates.items()
-    }
-    return {"candidates": scored, "step": standings({}, scored)}
+        candidates = await asyncio.to_thread(
+            least_contradicted, state["problem"], state["links"], deps.settings.candidates
+        )
+    scored = by_product(candidates, as_rivals=state["problem"]["kind"] != "all")
+    return {"candidates": scored, "step": standings_step({}, scored)}
 
 
 async def conclude(state: State, deps: Dependencies) -> Update:
@@ -47,7 +34,7 @@ async def conclude(state: State, deps: Dependencies) -> Update:
     field = survivors or list(state["candidates"].values())
     texts = [candidate["text"] for candidate in field]
     try:
-        prompt = free_prompt("iep_answer", state, deps, options=f"Options:\n{show_options(texts)}")
+        prompt = free_prompt(deps.reasoner.prompts, "iep_answer", state, options=f"Options:\n{show_options(texts)}")
         if stated := read_choice(await deps.reasoner.write(prompt), texts):
             place = labels_for(len(texts)).index(stated)
         else:
@@ -57,16 +44,3 @@ async def conclude(state: State, deps: Dependencies) -> Update:
         return failed("choose among the survivors", error)
     label = field[place]["label"]
     return {"chosen": [label], "fallback": stated is None, "step": {"summary": f"chose {label}"}}
-
-
-def _orders(problem: Problem, links: Links, count: int) -> dict[str, Candidate]:
-    """The orders with the fewest contradicted links, each with those links as its premises."""
-    before = np.array(links["before"])
-    candidates: dict[str, Candidate] = {}
-    for order, _ in islice(Orderings(before - 1).likeliest(), count):
-        candidate = order_candidate(problem, [label_of(place) for place in order])
-        candidate["premises"] = [
-            link_premise(problem, a, b, 0.0) for a, b in combinations(order, 2) if not before[a, b]
-        ]
-        candidates[candidate["label"]] = candidate
-    return candidates

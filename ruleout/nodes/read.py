@@ -1,38 +1,41 @@
-"""The first node of every graph: checks the question and starts the run's state afresh."""
+"""The first node of every graph: decides what the question is, and starts the run's state afresh."""
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from langchain_core.documents import Document
-from langchain_core.messages import AnyMessage
-from langgraph.types import Overwrite
-
 from ruleout.errors import InputError
+from ruleout.language.asking import asks_yes_or_no
+from ruleout.language.conversation import Turn, show_history, statements_in
+from ruleout.language.forms import asks_for_a_statement, read_form
+from ruleout.language.listed_options import kind_asked_for, split_options
+from ruleout.language.negation import made_positive
 from ruleout.language.wording import counted
 from ruleout.nodes.dependencies import Dependencies
-from ruleout.nodes.messages import asked_in, digests, earlier_turns, inside_a_parent_graph, left_over
 from ruleout.nodes.state import Record, Update
-from ruleout.question import Problem, Question
+from ruleout.question import LONGEST_CONTEXT, Problem, Question
+from ruleout.retrieval.context import read_context
 
 
 async def read(given: Mapping[str, Any], deps: Dependencies) -> Update:
-    fields = {name: value for name, value in given.items() if name != "messages" and value is not None}
-    question, conversation = await asyncio.to_thread(_asked, fields, given.get("messages"), deps)
-    problem = problem_of(question, deps)
-    problem["examples"] += conversation
+    question, problem = await asyncio.to_thread(read_problem, given, deps)
     await asyncio.to_thread(deps.prepare)
     deps.reasoner.check_readable(problem)
+    # With fixed options the question is somebody's message, whose wording is data.
+    may_negate = deps.does_logic and problem["form"] == "choice" and problem["kind"] != "order" and not deps.options
+    positive = made_positive(problem["question"]) if may_negate and not asks_yes_or_no(problem["question"]) else None
+    problem["question"] = positive or problem["question"]
+    problem["among_statements"] = problem["form"] == "choice" and asks_for_a_statement(problem["question"])
     record = Record(
         id=question.id, question=question.question, key=question.answer, extra=question.extra, started=time.time()
     )
-    summary = f"a question with {counted(len(question.options), 'option')}" if question.options else "an open question"
+    summary = _in_words(problem) + (f", to find what does not answer: {positive}" if positive else "")
     # Every key is set, or a thread's second question would inherit from its first.
     return {
         "record": record,
         "problem": problem,
-        "negated": False,
+        "negated": positive is not None,
         "passages": [],
         "wide": False,
         "round": 1,
@@ -45,47 +48,50 @@ async def read(given: Mapping[str, Any], deps: Dependencies) -> Update:
         "chosen": [],
         "fallback": False,
         "review": None,
-        "replying_to": digests(fields) if "messages" in given else None,
         "result": None,
-        "candidates": Overwrite({}),
+        "candidates": {},
         "step": {"summary": summary},
     }
 
 
-def question_of(fields: Mapping[str, Any], deps: Dependencies) -> Question:
-    question = Question.parse({**fields, "options": fields.get("options") or deps.options})
+def read_problem(given: Mapping[str, Any], deps: Dependencies) -> tuple[Question, Problem]:
+    """The checked question, and what a model may know of it. `turns` stands in for a missing `question`."""
+    fields = {name: value for name, value in given.items() if name != "turns" and value is not None}
+    fields["context"], documents = read_context(fields.get("context", ""))
+    history = ""
+    if not fields.get("question") and (turns := given.get("turns")) is not None:
+        fields, history = _asked_in(turns, fields, deps)
+    question = Question.parse({"question": "", **fields, "options": fields.get("options") or deps.options})
     if deps.options and question.options != deps.options:
         raise InputError("The options were fixed when the graph was created, so a question cannot bring others.")
-    return question
-
-
-def problem_of(question: Question, deps: Dependencies) -> Problem:
-    return Problem(
+    return question, Problem(
         question=question.question,
         options=question.options,
         context=question.context,
+        documents=documents,
         kind=question.kind,
+        form=read_form(question.question, question.options, question.kind),
+        among_statements=False,
         examples=deps.examples.shown_for(question),
+        history=history,
     )
 
 
-def _asked(given: Mapping[str, Any], messages: list[AnyMessage] | None, deps: Dependencies) -> tuple[Question, str]:
-    """The question, and if a message asked it, the turns that led up to it."""
-    stale = left_over(messages, given) if messages and inside_a_parent_graph() else set()
-    fields = {name: value for name, value in given.items() if name not in stale}
-    if isinstance(parts := fields.get("context"), list | tuple):
-        fields["context"] = "\n\n".join(
-            part.page_content if isinstance(part, Document) else str(part) for part in parts
-        )
-    conversation = ""
-    if not fields.get("question") and messages is not None:
-        fields = asked_in(messages, {"options": deps.options, **fields})
-        conversation = earlier_turns(messages, deps.reasoner.evidence_words // 3)
-    fields.setdefault("question", "")
-    try:
-        return question_of(fields, deps), conversation
-    except InputError:
-        # In many a parent's state, `answer` is the last turn's output and no key at all.
-        if not inside_a_parent_graph() or fields.pop("answer", None) is None:
-            raise
-        return question_of(fields, deps), conversation
+def _asked_in(turns: Sequence[Turn], fields: dict[str, Any], deps: Dependencies) -> tuple[dict[str, Any], str]:
+    """The last human message is the question. What the person stated before it is context, and can be quoted."""
+    if not (said := [place for place, turn in enumerate(turns) if turn.by_user]):
+        raise InputError("There is no question: give `question`, or `messages` with a human message.")
+    question, options = turns[said[-1]].text, fields.get("options") or deps.options
+    if not options:
+        question, options = split_options(question)
+    kind = kind_asked_for(question) if options and not deps.options else "one"
+    stated = "\n\n".join(filter(None, ("\n".join(statements_in(turns[place].text)) for place in said[:-1])))
+    context = f"{fields['context']}\n\n{stated[-LONGEST_CONTEXT // 2 :]}"
+    history = show_history(turns[: said[-1]], deps.reasoner.evidence_words // 3)
+    return {"kind": kind, **fields, "question": question, "options": options, "context": context}, history
+
+
+def _in_words(problem: Problem) -> str:
+    if problem["form"] == "choice":
+        return f"a question with {counted(len(problem['options']), 'option')}"
+    return {"open": "an open question", "yes_no": "a yes-or-no question"}.get(problem["form"], f"a {problem['form']}")

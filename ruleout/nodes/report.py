@@ -1,43 +1,37 @@
 """Writes a finished run's state as a Result."""
 
-import math
 import time
-from typing import NamedTuple
 
 from ruleout import result as public
 from ruleout.language.quotes import Quote, quoted
 from ruleout.nodes.dependencies import Dependencies
-from ruleout.nodes.recalibrate import fit_for
-from ruleout.nodes.state import Candidate, Premise, State, Update, failures
-from ruleout.nodes.survey import stand_alone
+from ruleout.nodes.state import State, Update
+from ruleout.question import preamble
 from ruleout.retrieval.pages import quote_place
 from ruleout.scoring.audit import audit
 from ruleout.scoring.calibration import Calibration
-from ruleout.scoring.verdicts import for_and_against, is_quoted, is_supported, statement, verdict_of
+from ruleout.scoring.candidates import CandidateState, PremiseState, failures, stand_alone
+from ruleout.scoring.decision import Decision, confidence_of, outcome_of
+from ruleout.scoring.verdicts import for_and_against, statement, verdict_of
 
 _MOST_WARNINGS = 20
 
 
-class Decision(NamedTuple):
-    status: public.Status
-    labels: list[str]
-    unsure_reason: public.UnsureReason | None = None
-
-
 def report(state: State, deps: Dependencies, decision: Decision) -> Update:
-    problem, record, calibration = state["problem"], state["record"], deps.reasoner.calibration
+    problem, record, calibration = state["problem"], state["record"], deps.calibration
     candidates = state["candidates"]
     chosen = [candidates[label] for label in decision.labels]
-    labels = decision.labels[0].split("-") if problem["kind"] == "order" and chosen else decision.labels
+    labels = chosen[0]["order"] if problem["kind"] == "order" and chosen else decision.labels
     messages = list(dict.fromkeys(failure["message"] for failure in failures(state)))
     summary = f"{decision.status}: {', '.join(decision.labels) or 'none'}"
     steps = [*state["steps"], {"node": "answer", "round": state["round"], "summary": summary}]
-    backed = {label for label, candidate in candidates.items() if is_supported(candidate, calibration)}
     result = public.Result(
         id=record["id"],
         question=record["question"],
         options=problem["options"],
         kind=problem["kind"],
+        form=problem["form"],
+        negated=state["negated"],
         strategy=deps.settings.strategy,
         model=deps.reasoner.name,
         status=decision.status,
@@ -46,11 +40,11 @@ def report(state: State, deps: Dependencies, decision: Decision) -> Update:
         warnings=_warnings(state, deps, messages),
         answer=labels,
         answer_text="; ".join(candidate["text"] for candidate in chosen),
-        confidence=_confidence(state, decision),
+        confidence=confidence_of(state, decision),
         calibrated=_is_calibrated(state, deps) and not messages,
         fallback=state["fallback"],
         key=record["key"],
-        candidates=[_candidate(candidate, state, decision, backed, calibration) for candidate in candidates.values()],
+        candidates=[_candidate(candidate, state, decision, calibration) for candidate in candidates.values()],
         steps=[public.Step.model_validate(step) for step in steps],
         usage=public.Usage(
             calls=sum(step["calls"] for step in state["steps"]),
@@ -74,54 +68,27 @@ def _warnings(state: State, deps: Dependencies, messages: list[str]) -> list[str
     return warnings[:_MOST_WARNINGS] + ([f"There are {more} more warnings."] if more > 0 else [])
 
 
-def _confidence(state: State, decision: Decision) -> float | None:
-    candidates = state["candidates"]
-    if decision.status == "error" or not candidates:
-        return None
-    if state["problem"]["kind"] != "all":
-        return candidates[decision.labels[0]]["probability"]
-    return math.prod(
-        c["probability"] if label in decision.labels else 1 - c["probability"] for label, c in candidates.items()
-    )
-
-
 def _is_calibrated(state: State, deps: Dependencies) -> bool:
     """Only in the setting that the thresholds were fitted in."""
     problem, settings = state["problem"], deps.settings
-    if deps.reasoner.calibration.fit:
-        fit = fit_for(problem, deps.reasoner.calibration)
+    if deps.calibration.fit:
+        fit = deps.policy(problem).fit(problem)
         return settings.strategy == "ruleout" and fit is not None and not _unlike_the_fit(state, deps)
     usual_run = settings.strategy == "ruleout" and settings.effort == "thorough" and not settings.self_ask
-    usual_question = problem["kind"] == "one" and bool(problem["options"]) and not problem["examples"]
-    return (
-        deps.reasoner.calibration.fitted
-        and usual_run
-        and usual_question
-        and not (state["negated"] or stand_alone(state))
-    )
+    usual_question = problem["kind"] == "one" and bool(problem["options"]) and not preamble(problem)
+    return deps.calibration.fitted and usual_run and usual_question and not (state["negated"] or stand_alone(state))
 
 
 def _unlike_the_fit(state: State, deps: Dependencies) -> str:
-    fit = fit_for(state["problem"], deps.reasoner.calibration)
+    fit = deps.policy(state["problem"]).fit(state["problem"])
     fitted = fit.conditions if fit and deps.settings.strategy == "ruleout" else {}
     return ", ".join(f"{name}={value}" for name, value in fitted.items() if deps.fit_conditions.get(name) != value)
 
 
 def _candidate(
-    candidate: Candidate, state: State, decision: Decision, backed: set[str], calibration: Calibration
+    candidate: CandidateState, state: State, decision: Decision, calibration: Calibration
 ) -> public.Candidate:
-    outcome: public.Outcome = "open"
-    reason: public.Reason | None = None
-    if candidate["fallen"]:
-        outcome, reason = "ruled_out", "outscored"
-        standing = {label for label in backed if not state["candidates"][label]["fallen"]}
-        evidence_backs_others = bool(standing) or state["problem"]["kind"] == "all"
-        if is_quoted(candidate, "contradicted", calibration):
-            reason = "contradicted"
-        elif evidence_backs_others and is_quoted(candidate, "unknown", calibration):
-            reason = "unsupported"
-    elif decision.status == "answered" and candidate["label"] in decision.labels:
-        outcome = "chosen"
+    outcome, reason = outcome_of(candidate, state, decision, calibration)
     return public.Candidate(
         label=candidate["label"],
         text=candidate["text"],
@@ -129,16 +96,19 @@ def _candidate(
         reason=reason,
         probability=candidate["probability"],
         premises=[_premise(premise, calibration) for premise in candidate["premises"]],
+        order=candidate.get("order", []),
     )
 
 
-def _premise(premise: Premise, calibration: Calibration) -> public.Premise:
+def _premise(premise: PremiseState, calibration: Calibration) -> public.Premise:
     verdict, judgement = verdict_of(premise, calibration), premise["judgement"]
     entailed, contradicted = for_and_against(premise)
     probability = {"entailed": entailed, "contradicted": contradicted, "unknown": max(0.0, 1 - entailed - contradicted)}
     return public.Premise(
         text=statement(premise),
         verdict=verdict,
+        denies=premise["text"] if premise["denied"] else None,
+        link=premise.get("link", []),
         probability=probability[verdict] if judgement else None,
         evidence=[_evidence(quote) for quote in judgement["quotes"]] if judgement else [],
         sub_questions=[

@@ -8,18 +8,18 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from ruleout.errors import CallError, InputError, invalid
 from ruleout.language.labels import label_of
-from ruleout.nodes.answer import answer
+from ruleout.models.comparison import compared, judged_on
 from ruleout.nodes.dependencies import Dependencies
-from ruleout.nodes.order import confirm
-from ruleout.nodes.plan import is_open
-from ruleout.nodes.prune import prune, standings
-from ruleout.nodes.searching import search_for_run
-from ruleout.nodes.state import Candidate, Review, State, Update, failed, new_candidate
-from ruleout.nodes.survey import stand_alone, survey
+from ruleout.nodes.report import report
+from ruleout.nodes.state import State, Update, failed, standings_step
 from ruleout.question import Question
-from ruleout.scoring.verdicts import is_contradicted, is_judged
+from ruleout.retrieval.queries import search_for_options, search_for_run
+from ruleout.scoring.candidates import Candidates, Standings, is_open, new_candidate, ranked
+from ruleout.scoring.decision import decide
+from ruleout.scoring.fusion import pruned
+from ruleout.scoring.priors import with_even_priors
+from ruleout.scoring.review import Review, levelled, overruled, without_vetoed
 
-_MOST_LATE_CHECKS = 12
 _FORM = 'Resume with {"veto": [labels], "revive": [labels], "add": [texts]}, or with True to approve.'
 
 
@@ -41,12 +41,12 @@ class Changes(BaseModel):
 
 
 async def review(state: State, deps: Dependencies) -> Update:
-    changes = _ask_reviewer((await answer(state, deps))["result"], state, deps)
+    changes = _ask_reviewer(_draft(state, deps)["result"], state, deps)
     problem, candidates = state["problem"], state["candidates"]
     # A person's suggestion starts level with the model's favourite.
     proposed = max((candidate["proposed"] for candidate in candidates.values()), default=1.0)
     labels = [label_of(len(candidates) + place) for place in range(len(changes.add))]
-    changed: dict[str, Candidate] = {
+    changed: Candidates = {
         label: new_candidate(label, text, proposed) for label, text in zip(labels, changes.add, strict=True)
     }
     for label in changes.revive:
@@ -70,51 +70,48 @@ async def review(state: State, deps: Dependencies) -> Update:
 
 async def reconsider(state: State, deps: Dependencies) -> Update:
     """Compares the candidates afresh, now without the vetoed and with the added."""
-    field, decided = _without_vetoed(state), _decided(state)
+    decided = _decided(state)
+    # As a first round, so that the earlier comparison has no say.
+    field: Standings = {**without_vetoed(state, decided), "round": 1}
     if not field["candidates"]:
         return {"step": {"summary": "every candidate is vetoed"}}
-    if is_open(state["problem"]) and decided["added"]:
-        texts = [state["candidates"][label]["text"] for label in decided["added"]]
-        try:
-            field["passages"] = await search_for_run(" ".join([state["problem"]["question"], *texts]), state, deps)
-        except CallError as error:
-            return failed("search for the added answers", error)
-    # As a first round, so that the earlier comparison has no say; the web has been asked already.
-    update = await survey({**field, "round": 1}, replace(deps, sources=replace(deps.sources, web=None)))
-    compared = update["candidates"]
-    level = 0.5 if stand_alone(state) else max(candidate["prior"] for candidate in compared.values())
-    for label in compared.keys() & decided["revived"]:
-        compared[label]["prior"] = max(compared[label]["prior"], level)
-    return update
-
-
-def to_check_again(state: State) -> list[Candidate]:
-    """Those that the reviewer put forward, and the likeliest of those that have had no verdict yet."""
-    decided = _decided(state)
-    plain = [c for c in state["candidates"].values() if c["combines"] is None and c["label"] not in decided["vetoed"]]
-    likeliest = sorted(plain, key=lambda candidate: -candidate["prior"])[:_MOST_LATE_CHECKS]
-    put_forward = [*decided["revived"], *decided["added"]]
-    return [c for c in plain if c["label"] in put_forward or (c in likeliest and not is_judged(c))]
+    sources, passages = replace(deps.sources, web=None), state["passages"]  # The web has been asked already.
+    try:
+        if not is_open(state["problem"]):
+            passages = await search_for_options(sources, field)
+        elif added := [state["candidates"][label]["text"] for label in decided["added"]]:
+            passages = await search_for_run(sources, " ".join([state["problem"]["question"], *added]), field)
+        candidates = levelled(await compared(deps.reasoner, field, passages), state, decided)
+    except CallError as error:
+        return {**failed("compare the candidates", error), "candidates": with_even_priors(field)}
+    priors = {label: candidate["prior"] for label, candidate in candidates.items()}
+    step = {"summary": f"compared {', '.join(candidates)}", "probabilities": priors}
+    return {"passages": passages, "candidates": candidates, "failure": None, "step": step}
 
 
 async def settle(state: State, deps: Dependencies) -> Update:
     """Prunes once more, and the reviewer has the last word."""
-    field = _without_vetoed(state)
-    pruned = (await prune(field, deps))["candidates"] if field["candidates"] else {}
-    candidates = _overruled(pruned, state, deps)
-    return {"candidates": candidates, "step": standings(state["candidates"], candidates)}
+    field = without_vetoed(state, _decided(state))
+    scored = pruned(field, deps.policy(state["problem"])) if field["candidates"] else {}
+    candidates = overruled(scored, state, _decided(state), deps.calibration)
+    return {"candidates": candidates, "step": standings_step(state["candidates"], candidates)}
 
 
 async def reorder(state: State, deps: Dependencies) -> Update:
     """Orders are not judged one by one, so only a new leader's quotes are still to find."""
-    candidates = _overruled(state["candidates"], state, deps)
-    confirmed = await confirm({**state, "candidates": candidates}, deps) if state["passages"] else {}
-    candidates |= confirmed.get("candidates", {})
-    return {**confirmed, "candidates": candidates, "step": standings(state["candidates"], candidates)}
+    candidates, fault = overruled(state["candidates"], state, _decided(state), deps.calibration), {}
+    reviewed: State = {**state, "candidates": candidates}
+    if state["passages"]:
+        leader = ranked(reviewed)[0]
+        try:
+            candidates[leader["label"]] = await judged_on(deps.reasoner, leader, state)
+        except CallError as error:
+            fault = failed("confirm the order", error)
+    return {**fault, "candidates": candidates, "step": standings_step(state["candidates"], candidates)}
 
 
 async def answer_as_reviewed(state: State, deps: Dependencies) -> Update:
-    update = await answer(state, deps)
+    update = _draft(state, deps)
     if (decided := state["review"]) is None:
         return update
     result = update["result"]
@@ -126,6 +123,10 @@ async def answer_as_reviewed(state: State, deps: Dependencies) -> Update:
     if state["candidates"].keys() <= set(decided["vetoed"]):
         result |= {"answer": [], "answer_text": "", "confidence": None}
     return update
+
+
+def _draft(state: State, deps: Dependencies) -> Update:
+    return report(state, deps, decide(state, deps.policy(state["problem"])))
 
 
 def _ask_reviewer(draft: dict[str, Any], state: State, deps: Dependencies) -> Changes:
@@ -171,28 +172,3 @@ def _decided(state: State) -> Review:
 def _in_words(decided: Review) -> str:
     changes = {"vetoed": decided["vetoed"], "revived": decided["revived"], "added": decided["added"]}
     return "; ".join(f"{verb} {', '.join(labels)}" for verb, labels in changes.items() if labels)
-
-
-def _without_vetoed(state: State) -> State:
-    """Where options stand alone they stay: a vetoed A is still a part of "both A and B"."""
-    dropped = [] if stand_alone(state) else _decided(state)["vetoed"]
-    return {**state, "candidates": {label: c for label, c in state["candidates"].items() if label not in dropped}}
-
-
-def _overruled(scored: dict[str, Candidate], state: State, deps: Dependencies) -> dict[str, Candidate]:
-    """Probabilities given that the vetoed are wrong. One that fell only in their shadow stands again."""
-    decided, calibration = _decided(state), deps.reasoner.calibration
-    kept = {label: candidate for label, candidate in scored.items() if label not in decided["vetoed"]}
-    freed = sum(scored[label]["probability"] for label in scored.keys() - kept.keys())
-    left = 1.0 if state["problem"]["kind"] == "all" else max(1 - freed, sum(c["probability"] for c in kept.values()))
-    overruled: dict[str, Candidate] = {
-        label: {**state["candidates"][label], "probability": 0.0, "fallen": True} for label in decided["vetoed"]
-    }
-    for label, candidate in kept.items():
-        probability = candidate["probability"] / (left or 1)
-        # Every order but the leading one breaks a link, so that cannot count against it now.
-        refuted = is_contradicted(candidate, calibration) and state["problem"]["kind"] != "order"
-        recovers = probability >= calibration.fall_below and not refuted
-        fallen = candidate["fallen"] and not recovers and label not in decided["revived"]
-        overruled[label] = {**candidate, "probability": probability, "fallen": fallen}
-    return {label: overruled[label] for label in state["candidates"]}

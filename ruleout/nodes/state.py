@@ -2,87 +2,20 @@
 
 import operator
 from collections.abc import Awaitable, Callable
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from typing import Annotated, Any, TypedDict
 
-from ruleout.errors import BudgetError, CallError
-from ruleout.language.quotes import Passage, Quote
+from ruleout.errors import CallError
+from ruleout.language.quotes import Passage
 from ruleout.nodes.dependencies import Dependencies
 from ruleout.question import Problem
-from ruleout.scoring.candidates import Judgement
+from ruleout.scoring.candidates import Candidates, CandidateState, Links, failure_of
+from ruleout.scoring.review import Review
+from ruleout.scoring.trace import StepState, Trace
 
 Update = dict[str, Any]
 """What a node returns: changes to the state, and under "step" its entry in the trace."""
 
-Move = Literal["look again", "revive", "run-off", "plan again"]
-
-
 Node = Callable[[Any, Dependencies], Awaitable[Update]]
-
-
-class Failure(TypedDict):
-    reason: Literal["check_failed", "budget_spent"]
-    message: str
-
-
-class SubQuestion(TypedDict):
-    question: str
-    answer: str
-    quotes: list[Quote]
-
-
-class Premise(TypedDict):
-    text: str
-    denied: bool
-    """The candidate needs this statement to be false. Models judge positive statements; code turns them round."""
-    passages: list[Passage]
-    sub_questions: list[SubQuestion]
-    judgement: Judgement | None
-
-
-class Candidate(TypedDict):
-    label: str
-    text: str
-    combines: list[str] | None
-    """For an option such as "both A and B", the labels that it says are right."""
-    proposed: float
-    prior: float
-    probability: float
-    fallen: bool
-    revived: bool
-    premises: list[Premise]
-    failure: Failure | None
-
-
-class Step(TypedDict):
-    node: str
-    round: int
-    summary: str
-    calls: int
-    input_tokens: int
-    output_tokens: int
-    candidate: NotRequired[str]
-    probabilities: NotRequired[dict[str, float]]
-    standing: NotRequired[list[str]]
-
-
-class Links(TypedDict):
-    """For `order`, by the sentences' positions: the Reasoner's `precedes` and `continuity`, openings last."""
-
-    before: list[list[float]]
-    next_to: list[list[float]]
-
-
-class RunOff(TypedDict):
-    labels: list[str]
-    log_odds: float
-
-
-class Review(TypedDict):
-    """The labels of the candidates that a person has changed."""
-
-    vetoed: list[str]
-    revived: list[str]
-    added: list[str]
 
 
 class Record(TypedDict):
@@ -104,29 +37,18 @@ class Branch(TypedDict):
     wide: bool
     round: int
     budget: int
-    candidate: Candidate
-    candidates: Annotated[dict[str, Candidate], operator.or_]
-    steps: Annotated[list[Step], operator.add]
+    candidate: CandidateState
+    candidates: Annotated[Candidates, operator.or_]
+    steps: Annotated[list[StepState], operator.add]
 
 
 class BranchReport(TypedDict):
-    candidates: Annotated[dict[str, Candidate], operator.or_]
-    steps: Annotated[list[Step], operator.add]
+    candidates: Annotated[Candidates, operator.or_]
+    steps: Annotated[list[StepState], operator.add]
 
 
-class State(BranchReport):
+class State(Trace):
     record: Record
-    problem: Problem
-    negated: bool
-    """The user asked which is NOT; `problem` then holds the positive question."""
-    passages: list[Passage]
-    wide: bool
-    round: int
-    budget: int
-    moves: list[Move]
-    run_off: RunOff | None
-    failure: Failure | None
-    """Of a step that serves all candidates."""
     links: Links | None
     replies: list[str]
     chosen: list[str]
@@ -136,49 +58,24 @@ class State(BranchReport):
     """In a conversation, a digest of each other input, by which a later turn knows those that are left over."""
 
 
-def new_candidate(label: str, text: str, proposed: float = 1.0) -> Candidate:
-    return Candidate(
-        label=label,
-        text=text,
-        combines=None,
-        proposed=proposed,
-        prior=0.0,
-        probability=0.0,
-        fallen=False,
-        revived=False,
-        premises=[],
-        failure=None,
-    )
-
-
-def new_premise(text: str, denied: bool = False, judgement: Judgement | None = None) -> Premise:
-    return Premise(text=text, denied=denied, passages=[], sub_questions=[], judgement=judgement)
-
-
-def failure_of(action: str, error: CallError) -> Failure:
-    reason: Literal["check_failed", "budget_spent"] = (
-        "budget_spent" if isinstance(error, BudgetError) else "check_failed"
-    )
-    return Failure(reason=reason, message=f"Could not {action}: {str(error).rstrip('.')}.")
-
-
 def failed(action: str, error: CallError) -> Update:
     failure = failure_of(action, error)
     return {"failure": failure, "step": {"summary": failure["message"]}}
 
 
-def failures(state: State) -> list[Failure]:
-    marked = [state["failure"], *(candidate["failure"] for candidate in state["candidates"].values())]
-    return [failure for failure in marked if failure]
+def standings_step(before: Candidates, after: Candidates) -> Update:
+    """The trace's entry for a step that decides who stands."""
+    standing = [label for label, candidate in after.items() if not candidate["fallen"]]
+    was_out = {label for label, candidate in before.items() if candidate["fallen"]}
+    changes = {
+        "ruled out": [label for label in after if label not in standing and label not in was_out],
+        "back in": [label for label in standing if label in was_out],
+        "standing": standing,
+    }
+    parts = [f"{name}: {_listed(labels)}" for name, labels in changes.items() if labels or name == "standing"]
+    probabilities = {label: candidate["probability"] for label, candidate in after.items()}
+    return {"summary": "; ".join(parts), "probabilities": probabilities, "standing": standing}
 
 
-def calls_left(state: State | Branch) -> int:
-    return state["budget"] - sum(step["calls"] for step in state["steps"])
-
-
-def ranked(state: State) -> list[Candidate]:
-    return sorted(state["candidates"].values(), key=lambda candidate: (candidate["fallen"], -candidate["probability"]))
-
-
-def has_sources(problem: Problem, deps: Dependencies) -> bool:
-    return deps.sources.searches or bool(problem["context"])
+def _listed(labels: list[str]) -> str:
+    return f"{len(labels)} candidates" if len(labels) > 12 else ", ".join(labels) or "none"

@@ -11,13 +11,14 @@ import numpy as np
 from langchain_core.documents import Document
 from langchain_core.retrievers import RetrieverLike
 from langchain_core.runnables import RunnableLambda, ensure_config
-from pydantic_core import to_jsonable_python
 
 from ruleout.errors import CallError, RuleoutError
 from ruleout.language.labels import answer_words
 from ruleout.language.overlap import rare_overlaps
 from ruleout.language.quotes import Passage
 from ruleout.language.sentences import count_words
+from ruleout.question import Problem
+from ruleout.retrieval.context import as_passage, context_passages
 from ruleout.retrieval.embedding import embed
 from ruleout.retrieval.index import Index
 from ruleout.retrieval.passages import cut_passages, pieces
@@ -56,16 +57,16 @@ class Sources:
     def can_widen(self, context: str) -> bool:
         return bool(self.retrievers) or not self._reads_whole(context)
 
-    async def search(self, query: str, context: str, wide: bool = False, public: str = "") -> list[Passage]:
+    async def search(self, query: str, problem: Problem, wide: bool = False, public: str = "") -> list[Passage]:
         """The context, or the best of a long one, then the best that the retrievers find.
 
         The web is asked only `public`, which callers make of the user's question and options alone:
         `query` may have been written in sight of private text.
         """
-        if self._reads_whole(context):
-            given, rankings = cut_passages(context, "context"), []
+        if self._reads_whole(problem["context"]):
+            given, rankings = context_passages(problem), []
         else:
-            given, rankings = [], [await asyncio.to_thread(_search_context, context, query)]
+            given, rankings = [], [await asyncio.to_thread(_search_context, problem, query)]
         searches = [_retrieve(retriever, query) for retriever in self.retrievers]
         searches += [self.web.ainvoke(public)] if self.web is not None and public else []
         rankings += await asyncio.gather(*searches)
@@ -132,10 +133,6 @@ def _nearest_first(passages: list[Passage], query: str) -> list[Passage]:
 
 
 def _as_passages(document: Document) -> list[Passage]:
-    metadata = to_jsonable_python(document.metadata, serialize_unknown=True, bytes_mode="base64")
-    metadata.pop(SCORE, None)
-    source = str(metadata.pop("source", None) or document.id or "retriever")
-    heading = str(metadata.pop("heading", None) or "")
-    page = metadata.pop("page", None) if isinstance(metadata.get("page"), int | None) else None
-    text = document.page_content.strip()
-    return [Passage(source=source, page=page, heading=heading, text=p, metadata=metadata) for p in pieces(text) if p]
+    whole = as_passage(document, "retriever")
+    whole["metadata"].pop(SCORE, None)
+    return [{**whole, "text": piece} for piece in pieces(whole["text"]) if piece]

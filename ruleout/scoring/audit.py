@@ -1,6 +1,6 @@
 """What a result says of the user's key."""
 
-from ruleout.result import Audit, Candidate, Result, Verdict
+from ruleout.result import Audit, Result
 
 
 def audit(result: Result, needs_quotes: bool) -> Audit | None:
@@ -12,7 +12,7 @@ def audit(result: Result, needs_quotes: bool) -> Audit | None:
     if result.status == "none_survives":
         if result.key == []:
             return "agrees"
-        refuted = any(_is_quoted(candidate, "contradicted") for candidate in result.candidates)
+        refuted = any(candidate.is_quoted("contradicted") for candidate in result.candidates)
         return "none_holds" if refuted or not needs_quotes else "not_covered"
     if _key_lost_to_a_quote(result):
         return "disagrees"
@@ -24,7 +24,7 @@ def audit(result: Result, needs_quotes: bool) -> Audit | None:
         return "unsure"
     if result.correct:
         return "agrees"
-    quoted = any(_is_quoted(candidate, "entailed") for candidate in result.candidates)
+    quoted = any(candidate.is_quoted("entailed") for candidate in result.candidates)
     return "disagrees" if quoted or not needs_quotes else "unsure"
 
 
@@ -34,11 +34,5 @@ def _key_lost_to_a_quote(result: Result) -> bool:
         return False
     (key,) = (candidate for candidate in result.candidates if [candidate.label] == result.key)
     ahead = (c for c in result.candidates if c.outcome != "ruled_out" and c.probability > key.probability)
-    unfounded = key.outcome == "ruled_out" or not _is_quoted(key, "entailed")
-    return unfounded and any(_is_quoted(rival, "entailed") for rival in ahead)
-
-
-def _is_quoted(candidate: Candidate, verdict: Verdict) -> bool:
-    """An entailed premise counts only if it is the main one."""
-    premises = candidate.premises[:1] if verdict == "entailed" else candidate.premises
-    return any(premise.verdict == verdict and premise.evidence for premise in premises)
+    unfounded = key.outcome == "ruled_out" or not key.is_quoted("entailed")
+    return unfounded and any(rival.is_quoted("entailed") for rival in ahead)

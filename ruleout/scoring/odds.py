@@ -29,3 +29,7 @@ def softmax(scores: Sequence[float]) -> list[float]:
     weights = [math.exp(score - top) for score in scores]
     total = sum(weights)
     return [weight / total for weight in weights]
+
+
+def mean_log_odds(probabilities: Sequence[float]) -> float:
+    return sum(map(log_odds, probabilities)) / len(probabilities)

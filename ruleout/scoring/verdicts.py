@@ -1,15 +1,15 @@
 """What a judgement means for its premise and its candidate."""
 
-from ruleout.nodes.state import Candidate, Premise
 from ruleout.result import Verdict
 from ruleout.scoring.calibration import Calibration
+from ruleout.scoring.candidates import CandidateState, PremiseState
 
 
-def statement(premise: Premise) -> str:
+def statement(premise: PremiseState) -> str:
     return f"It is false that: {premise['text']}" if premise["denied"] else premise["text"]
 
 
-def for_and_against(premise: Premise) -> tuple[float, float]:
+def for_and_against(premise: PremiseState) -> tuple[float, float]:
     """How likely the premise, as its candidate needs it, is entailed, and how likely contradicted."""
     judgement = premise["judgement"]
     if judgement is None:
@@ -18,7 +18,7 @@ def for_and_against(premise: Premise) -> tuple[float, float]:
     return (contradicted, entailed) if premise["denied"] else (entailed, contradicted)
 
 
-def verdict_of(premise: Premise, calibration: Calibration) -> Verdict:
+def verdict_of(premise: PremiseState, calibration: Calibration) -> Verdict:
     judgement = premise["judgement"]
     if judgement and judgement["entailed"] > calibration.entailed_above:
         return "contradicted" if premise["denied"] else "entailed"
@@ -27,15 +27,15 @@ def verdict_of(premise: Premise, calibration: Calibration) -> Verdict:
     return "unknown"
 
 
-def is_judged(candidate: Candidate) -> bool:
+def is_judged(candidate: CandidateState) -> bool:
     return bool(candidate["premises"]) and all(premise["judgement"] for premise in candidate["premises"])
 
 
-def is_contradicted(candidate: Candidate, calibration: Calibration) -> bool:
+def is_contradicted(candidate: CandidateState, calibration: Calibration) -> bool:
     return any(verdict_of(premise, calibration) == "contradicted" for premise in candidate["premises"])
 
 
-def is_quoted(candidate: Candidate, verdict: Verdict, calibration: Calibration) -> bool:
+def is_quoted(candidate: CandidateState, verdict: Verdict, calibration: Calibration) -> bool:
     """Whether evidence, and not just the model's sense, gives one of its premises this verdict."""
     return any(
         premise["judgement"] and premise["judgement"]["quotes"] and verdict_of(premise, calibration) == verdict
@@ -43,9 +43,9 @@ def is_quoted(candidate: Candidate, verdict: Verdict, calibration: Calibration) 
     )
 
 
-def is_supported(candidate: Candidate, calibration: Calibration) -> bool:
+def is_supported(candidate: CandidateState, calibration: Calibration) -> bool:
     """Its main premise is entailed by a quote, and none is contradicted. All parts of a whole are main."""
-    has_parts = candidate["combines"] is not None or "-" in candidate["label"]
+    has_parts = candidate["combines"] is not None or "order" in candidate
     main = candidate["premises"][: None if has_parts else 1]
     return (
         bool(main)

@@ -11,7 +11,7 @@ from scripted import CONTRADICTED, Scripted
 from ruleout import InputError, calibrate, solve
 from ruleout.errors import CallError, ServiceError
 from ruleout.evals.conformal import Example, fit_thresholds
-from ruleout.nodes.recalibrate import tempered
+from ruleout.scoring.fusion import tempered
 
 
 @pytest.fixture(autouse=True)

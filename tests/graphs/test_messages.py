@@ -139,7 +139,7 @@ def test_what_the_assistant_said_earlier_is_read_but_is_no_evidence():
     result = create_eliminator(model, Shelf(texts=["We sell tea."])).invoke(say(*earlier, MESSAGE))["result"]
 
     assert (result.status, result.unsure_reason) == ("unsure", "no_evidence")
-    assert "Assistant: The depot is in Oslo." in model.called("compare")[0][0]["examples"]
+    assert "Assistant: The depot is in Oslo." in model.called("compare")[0][0]["history"]
     assert not any("Oslo" in str(passages) for _, passages in model.called("judge"))
     assert "The depot is in" not in str(model.called("judge"))
 

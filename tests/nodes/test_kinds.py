@@ -11,12 +11,13 @@ from scripted import CONTRADICTED, ENTAILED, Scripted, Shelf
 
 from ruleout import solve
 from ruleout.errors import CallError
-from ruleout.language import forms
+from ruleout.language.asking import asks_yes_or_no
 from ruleout.language.labels import labels_for
+from ruleout.language.negation import made_positive
 from ruleout.models.reasoner import Proposal
-from ruleout.nodes.plan import distinct
 from ruleout.scoring.calibration import Calibration, Weights
 from ruleout.scoring.orderings import Orderings
+from ruleout.scoring.proposals import distinct
 
 FRUIT = ["apples", "pears", "plums"]
 
@@ -85,12 +86,12 @@ def test_the_odd_one_out_is_found_by_asking_the_positive_question():
     ],
 )
 def test_negation_is_recognised_only_where_it_turns_the_question(question, positive):
-    assert forms.made_positive(question) == positive
+    assert made_positive(question) == positive
 
 
 def test_letters_that_are_answers_do_not_make_combinations():
-    assert forms.combinations(["A", "B", "A and B", "O"]) == {}
-    assert forms.combinations(["Vitamin C", "Zinc", "A and D", "Iron"]) == {}
+    assert combinations(["A", "B", "A and B", "O"]) == {}
+    assert combinations(["Vitamin C", "Zinc", "A and D", "Iron"]) == {}
 
 
 @pytest.mark.parametrize(
@@ -106,7 +107,7 @@ def test_letters_that_are_answers_do_not_make_combinations():
     ],
 )
 def test_yes_or_no_questions_are_told_from_open_ones(question, closed):
-    assert forms.asks_yes_or_no(question) == closed
+    assert asks_yes_or_no(question) == closed
 
 
 @pytest.mark.parametrize(

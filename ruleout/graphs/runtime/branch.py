@@ -7,23 +7,25 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import Send
 
 from ruleout.graphs.runtime.events import announce_check
+from ruleout.graphs.runtime.schemas import BranchRun
 from ruleout.graphs.runtime.wiring import Builder, add_nodes
 from ruleout.nodes.check import entail, gather, infer
 from ruleout.nodes.dependencies import Dependencies
-from ruleout.nodes.messages import on_evidence_alone
-from ruleout.nodes.state import Branch, BranchReport, Candidate, State, calls_left
+from ruleout.nodes.state import Branch, BranchReport, State
+from ruleout.scoring.candidates import CandidateState
+from ruleout.scoring.trace import calls_left
 
 
 def add_branch(graph: Builder, deps: Dependencies, node: str = "check") -> None:
-    branch: Builder = StateGraph(Branch, output_schema=BranchReport)
-    add_nodes(branch, deps, infer=infer, gather=gather, entail=on_evidence_alone(entail))
+    branch: Builder = StateGraph(BranchRun, output_schema=BranchReport)
+    add_nodes(branch, deps, infer=infer, gather=gather, entail=entail)
     branch.add_edge(START, "infer")
     branch.add_edge("infer", "gather")
     branch.add_edge("gather", "entail")
 
     # Events from inside a subgraph reach only callers who pass `subgraphs=True`.
     def announce(report: BranchReport) -> BranchReport:
-        announce_check(report, deps.reasoner.calibration)
+        announce_check(report, deps.calibration)
         # Under `astream_events` the subgraph is streamed, and gives its whole state.
         return BranchReport(candidates=report["candidates"], steps=report["steps"])
 
@@ -33,7 +35,7 @@ def add_branch(graph: Builder, deps: Dependencies, node: str = "check") -> None:
     graph.add_node(node, branch.compile(name=node) | RunnableLambda(announce, announce_in_loop))
 
 
-def branches(state: State, candidates: Sequence[Candidate], wide: bool = False, node: str = "check") -> list[Send]:
+def branches(state: State, candidates: Sequence[CandidateState], wide: bool = False, node: str = "check") -> list[Send]:
     """The calls that are left are shared out in advance, so parallel branches cannot overspend."""
     each, spare = divmod(calls_left(state), len(candidates) or 1)
     return [

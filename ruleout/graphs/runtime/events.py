@@ -5,9 +5,10 @@ from typing import Literal, NotRequired, TypedDict
 
 from langgraph.config import get_stream_writer
 
-from ruleout.nodes.state import BranchReport, Candidate
+from ruleout.nodes.state import BranchReport
 from ruleout.result import Verdict
 from ruleout.scoring.calibration import Calibration
+from ruleout.scoring.candidates import CandidateState
 from ruleout.scoring.verdicts import verdict_of
 
 
@@ -35,7 +36,7 @@ def announce_check(report: BranchReport, calibration: Calibration) -> None:
         get_stream_writer()(event)
 
 
-def announce_changes(before: Mapping[str, Candidate], after: Mapping[str, Candidate], round: int) -> None:
+def announce_changes(before: Mapping[str, CandidateState], after: Mapping[str, CandidateState], round: int) -> None:
     for label, candidate in after.items():
         if candidate["fallen"] != (label in before and before[label]["fallen"]):
             change: Literal["fell", "revived"] = "fell" if candidate["fallen"] else "revived"

@@ -6,9 +6,14 @@ from typing import Annotated, Any, NotRequired
 from langchain_core.messages import AnyMessage
 from langgraph.channels import BinaryOperatorAggregate, EphemeralValue, LastValue
 from langgraph.graph import add_messages
+from langgraph.managed import RemainingSteps
 from typing_extensions import TypedDict  # The one that pydantic can make a JSON schema of, on Python 3.11.
 
+from ruleout.graphs.runtime.migration import StoredCandidates, StoredProblem
+from ruleout.nodes.state import Branch, State
+from ruleout.question import Problem
 from ruleout.result import Result
+from ruleout.scoring.candidates import Candidates
 
 
 class _StoredResult(LastValue[Any]):
@@ -44,6 +49,18 @@ class Input(TypedDict, total=False):
     answer: Annotated[str | list[str], EphemeralValue]
     extra: Annotated[dict[str, Any], EphemeralValue]
     messages: Messages
+
+
+class Run(State):
+    """The state, with the channels that LangGraph keeps it in."""
+
+    problem: Annotated[Problem, StoredProblem]
+    candidates: Annotated[Candidates, StoredCandidates]
+    remaining_steps: RemainingSteps
+
+
+class BranchRun(Branch):
+    problem: Annotated[Problem, StoredProblem]
 
 
 class Output(TypedDict):

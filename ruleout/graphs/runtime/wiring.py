@@ -4,30 +4,26 @@ from typing import Any, Literal
 
 from langchain_core.runnables import RunnableLambda
 from langgraph.graph import END, START, StateGraph
-from langgraph.managed import RemainingSteps
 from langgraph.types import Overwrite
 
 from ruleout.graphs.runtime.background import wait_for
 from ruleout.graphs.runtime.events import announce_changes
-from ruleout.graphs.runtime.schemas import Input, Output
+from ruleout.graphs.runtime.messages import reading_messages, replying
+from ruleout.graphs.runtime.schemas import Input, Output, Run
 from ruleout.models.meter import Meter, current_meter
 from ruleout.nodes.dependencies import Dependencies
-from ruleout.nodes.messages import reply
 from ruleout.nodes.read import read
-from ruleout.nodes.state import Node, State, Update, calls_left, failures
-from ruleout.result import Result
+from ruleout.nodes.state import Node, Update
+from ruleout.scoring.candidates import failures
+from ruleout.scoring.trace import calls_left
 
 Builder = StateGraph[Any, Any, Any, Any]
-
-
-class Run(State):
-    remaining_steps: RemainingSteps
 
 
 def new_graph(deps: Dependencies) -> Builder:
     """A graph that begins by reading the question."""
     graph: Builder = StateGraph(Run, input_schema=Input, output_schema=Output)
-    graph.add_node("read", _runnable("read", read, deps), input_schema=Input)
+    graph.add_node("read", _runnable("read", reading_messages(read), deps), input_schema=Input)
     graph.add_edge(START, "read")
     return graph
 
@@ -39,14 +35,7 @@ def add_nodes(graph: Builder, deps: Dependencies, **nodes: Node) -> None:
 
 def add_answer(graph: Builder, deps: Dependencies, answer: Node) -> None:
     """The last node. Where there is a conversation, it also replies."""
-
-    async def answer_and_reply(state: State, deps: Dependencies) -> Update:
-        update = await answer(state, deps)
-        if state["replying_to"] is None:
-            return update
-        return update | reply(Result.model_validate(update["result"]), state["replying_to"])
-
-    add_nodes(graph, deps, answer=answer_and_reply)
+    add_nodes(graph, deps, answer=replying(answer))
     graph.add_edge("answer", END)
 
 
@@ -82,7 +71,7 @@ def _runnable(name: str, node: Node, deps: Dependencies) -> RunnableLambda[Any, 
             **update.pop("step"),
         }
         if starts_afresh:
-            return {**update, "steps": Overwrite([step])}
+            return {**update, "candidates": Overwrite(update["candidates"]), "steps": Overwrite([step])}
         if "candidate" not in state:  # A branch sees no standings, and changes none.
             announce_changes(state["candidates"], update.get("candidates", {}), step["round"])
         return {**update, "steps": [step]}

@@ -15,7 +15,7 @@ from ruleout.models.chat.providers import Provider
 from ruleout.models.chat.sharing import Sharing
 from ruleout.models.prompts import Prompts, show_options
 from ruleout.models.reasoner import Claim, Proposal
-from ruleout.question import Problem
+from ruleout.question import Problem, preamble
 from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import Judgement
 from ruleout.settings import Settings
@@ -154,7 +154,7 @@ class ChatReasoner:
     def _prompt(self, name: str, problem: Problem, passages: Sequence[Passage], **fields: str) -> str:
         options = problem["options"] if len(problem["options"]) <= _MOST_OPTIONS_SHOWN else []
         laid_out = {
-            "examples": problem["examples"],
+            "examples": preamble(problem),
             "evidence": numbered(passages)[0],
             "question": problem["question"],
             "options": show_options(options if problem["kind"] == "order" else sorted(options), "- {text}\n"),

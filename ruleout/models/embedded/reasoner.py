@@ -19,7 +19,7 @@ from ruleout.models.embedded.store import converted_model
 from ruleout.models.meter import transcribe
 from ruleout.models.prompts import Prompts, show_options, show_passages
 from ruleout.models.reasoner import Claim, Proposal
-from ruleout.question import Problem
+from ruleout.question import Problem, preamble
 from ruleout.scoring.calibration import Calibration, Weights
 from ruleout.scoring.candidates import Judgement
 
@@ -158,7 +158,7 @@ class EmbeddedReasoner:
 
     def _prompt(self, name: str, problem: Problem, passages: Sequence[Passage], **fields: str) -> str:
         return self.prompts.fill(
-            name, examples=problem["examples"], question=problem["question"], evidence=show_passages(passages), **fields
+            name, examples=preamble(problem), question=problem["question"], evidence=show_passages(passages), **fields
         )
 
     async def _score(self, prompt: str, labels: list[str]) -> list[float]:

@@ -4,23 +4,24 @@ from collections.abc import Sequence
 
 from ruleout.language.labels import answer_words
 from ruleout.language.quotes import Passage, Quote, quoted, sentence_quotes
-from ruleout.nodes.dependencies import Dependencies
-from ruleout.nodes.state import SubQuestion
-from ruleout.question import Problem
+from ruleout.models.reasoner import Reasoner
+from ruleout.question import Problem, plain_problem
+from ruleout.retrieval.sources import Sources
+from ruleout.scoring.candidates import SubQuestionState
 from ruleout.services.pool import gather_all
 
 _MOST_SUB_QUESTIONS = 3
 
 
-async def ask_about(premise: str, problem: Problem, deps: Dependencies) -> list[SubQuestion]:
-    async def answered(question: str) -> SubQuestion:
-        passages = await deps.sources.search(question, problem["context"])
-        asked = Problem(question=question, options=[], context=problem["context"], kind="one", examples="")
-        proposals = await deps.reasoner.propose(asked, passages, 1, {})
+async def ask_about(premise: str, problem: Problem, reasoner: Reasoner, sources: Sources) -> list[SubQuestionState]:
+    async def answered(question: str) -> SubQuestionState:
+        passages = await sources.search(question, problem)
+        asked = plain_problem(question, context=problem["context"])
+        proposals = await reasoner.propose(asked, passages, 1, {})
         answer = proposals[0].text if proposals else ""
-        return SubQuestion(question=question, answer=answer, quotes=_stating(answer, question, passages))
+        return SubQuestionState(question=question, answer=answer, quotes=_stating(answer, question, passages))
 
-    questions = dict.fromkeys(filter(None, await deps.reasoner.ask_sub_questions(premise)))
+    questions = dict.fromkeys(filter(None, await reasoner.ask_sub_questions(premise)))
     return await gather_all(map(answered, list(questions)[:_MOST_SUB_QUESTIONS]))
 
 

@@ -1,0 +1,71 @@
+"""Finds the part of a message that asks, and tells whether it asks for a yes or a no."""
+
+import re
+
+from ruleout.language.sentences import one_line, sentence_spans
+
+AUXILIARY = "is|are|was|were|am|do|does|did|can|could|will|would|shall|should|may|might|must|has|have|had"
+PREAMBLE = r"(?:[^,]{1,120}, )?"
+WH = "what|which|who|whom|whose|where|when|why|how"
+
+_ASIDE = re.compile(r"\W*(?:choose|select|pick|tick|mark|thanks?|thank you|cheers|please (?:help|advise))\b", re.I)
+_VERB = rf"(?:(?:{AUXILIARY})(?:n['’]?t)?|can['’]?t|cannot|won['’]?t)"
+_OPENING = rf"(?:{_VERB}|(?:{WH})(?:['’]?s)?|(?:in|on|at|to|for|by|from|with) (?:what|which|whom))\b"
+_FILLER = r"(?:(?:so|and|but|ok|okay|well|also|then|hi|hey|hello|please|quick question)\b[ ,:!-]*)*"
+_OPENS = re.compile(rf"{_FILLER}(?={_OPENING})", re.I)
+_AFTER_A_PAUSE = re.compile(rf"(?:[,;:]| [-–—]) {_FILLER}(?={_OPENING})", re.I)
+_RUNS_ON = re.compile(
+    rf" {_FILLER}(?=(?:how (?:much|many|long|often) (?:\w+ ){{0,3}}|(?:what|which) (?:\w+ ){{0,2}}|(?:{WH}) )?"
+    rf"(?:am I|(?:can|could|do|will|would|should|may|must) (?:I|we)|(?:is|was) (?:that|this|it) (?:ok|allowed))\b"
+    r"|what(?:['’]?s| is) (?:wrong|the (?:fault|problem|cause))\b)",
+    re.I,
+)
+_CLAUSE = re.compile(rf"when (?!{_VERB}\b)|(?:do not|don['’]?t (?!I\b|we\b))|(?:do|have) (?:a|the following)\b", re.I)
+_YES_OR_NO = re.compile(rf"{_VERB} (?!(?:{WH}|be|been|not)\b)", re.I)
+_MONTH = re.compile(r"may (?:\d+(?:st|nd|rd|th)? (?:is|was|falls|marks)|is|was|has)\b", re.I)
+_REQUEST = re.compile(
+    r"(?:can|could|would|will) (?:you|someone|anyone)(?: please)? "
+    rf"(?:(?:tell|name|give|list|explain|say|show|find|look|check|remind|describe|let)|(?:\w+ ){{1,4}}(?:{WH}))\b"
+    r"|(?:do|does) (?:you|anyone) (?:know|remember|recall)|(?:may|can|could) I (?:ask (?:you |wh|how)|know)",
+    re.I,
+)
+_ASKS_AT_THE_END = re.compile(r"(?:\b(?:is|was|are|were|in|at|on|of|by|for) (?:which|what)(?: \w+){0,2})\W*$", re.I)
+_ALTERNATIVES = re.compile(r"\bor\b(?! (?:more|less|fewer|not|over|under|older|younger|above|below)\b)", re.I)
+_ANY_WILL_DO = re.compile(
+    rf"(?:can|could|may|am|do|does|will|would|must) (?!.*\bor (?:{AUXILIARY})\b)(?!you mean)", re.I
+)
+
+
+def asking_sentence(question: str) -> tuple[str, str]:
+    """What leads up to the sentence that asks, and that sentence. A closing "Choose one." is left off."""
+    spans = list(sentence_spans(question))
+    start, end = ([span for span in spans if not _ASIDE.match(question, span[0])] or spans)[-1]
+    asking = re.sub(r" \((?:choose|select|pick|tick|mark)\b[^)]*\)\W*$", "", one_line(question[start:end]), flags=re.I)
+    return question[:start], asking
+
+
+def split_sentence(sentence: str) -> tuple[str, str]:
+    """What one sentence states, and what it asks: "im 19, can i apply". Either may be empty."""
+    marked = sentence.rstrip(" \"'”’)!").endswith("?")
+    if not marked and sentence.endswith((".", ":", "…")) and not _RUNS_ON.search(f" {sentence}"):
+        return sentence, ""
+    if (opening := _OPENS.match(sentence)) and not _CLAUSE.match(sentence, opening.end()):
+        return "", sentence[opening.end() :]
+    pauses = (pause for pause in _AFTER_A_PAUSE.finditer(sentence) if not _CLAUSE.match(sentence, pause.end()))
+    joints = [*(list(pauses)[-1:] if marked else []), *_RUNS_ON.finditer(sentence)]
+    if joint := min(joints, key=lambda joint: joint.start(), default=None):
+        return sentence[: joint.start()].rstrip(" ,;:-–—"), sentence[joint.end() :]
+    return ("", sentence) if marked else (sentence, "")
+
+
+def split_message(message: str) -> tuple[list[str], str]:
+    """The sentences that a message states, and the last thing that it asks."""
+    parts = [split_sentence(one_line(message[start:end])) for start, end in sentence_spans(message)]
+    return [stated for stated, _ in parts if stated], next((asked for _, asked in reversed(parts) if asked), "")
+
+
+def asks_yes_or_no(question: str) -> bool:
+    asked = split_message(question)[1]
+    if not _YES_OR_NO.match(asked) or _MONTH.match(asked) or _REQUEST.match(asked) or _ASKS_AT_THE_END.search(asked):
+        return False
+    return not _ALTERNATIVES.search(asked) or bool(_ANY_WILL_DO.match(asked))

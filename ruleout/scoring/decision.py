@@ -1,0 +1,100 @@
+"""Decides a run's status: the survivor, or why there is none to rely on."""
+
+import math
+from typing import NamedTuple
+
+from ruleout.result import CONTENDER, Outcome, Reason, Status, UnsureReason
+from ruleout.scoring.backtracking import can_afford, way_back
+from ruleout.scoring.calibration import Calibration
+from ruleout.scoring.candidates import CandidateState, Standings, failures, ranked
+from ruleout.scoring.policy import Policy
+from ruleout.scoring.trace import Trace
+from ruleout.scoring.verdicts import is_contradicted, is_quoted, is_supported
+
+
+class Decision(NamedTuple):
+    status: Status
+    labels: list[str]
+    unsure_reason: UnsureReason | None = None
+
+
+def decide(state: Trace, policy: Policy) -> Decision:
+    if not state["candidates"]:
+        return _without_candidates(state)
+    candidates, takes_all = ranked(state), state["problem"]["kind"] == "all"
+    chosen = [c for c in state["candidates"].values() if c["probability"] > 0.5] if takes_all else candidates[:1]
+    labels = [candidate["label"] for candidate in chosen]
+    if failed := failures(state):
+        return Decision("unsure", labels, failed[0]["reason"])
+    judgements = [premise["judgement"] for candidate in candidates for premise in candidate["premises"]]
+    if policy.needs_quotes and not any(judgements):
+        return Decision("unsure", labels, "no_evidence")
+    if candidates[0]["fallen"]:
+        return Decision("none_survives", labels)
+    doubt = _doubt(state, policy, chosen)
+    if doubt and (back := way_back(state, policy)) and not can_afford(state, back[0]):
+        doubt = "budget_spent"
+    return Decision("unsure" if doubt else "answered", labels, doubt)
+
+
+def as_chosen(state: Standings, chosen: list[str], fallback: bool) -> Decision:
+    """For the strategies that have no notion of doubt."""
+    if failures(state):
+        return Decision("error", [])
+    if all(candidate["fallen"] for candidate in state["candidates"].values()):
+        return Decision("none_survives", chosen)
+    if fallback:
+        return Decision("unsure", chosen, "check_failed")
+    return Decision("answered", chosen)
+
+
+def _without_candidates(state: Standings) -> Decision:
+    spent = state["failure"] and state["failure"]["reason"] == "budget_spent"
+    return Decision("unsure", [], "budget_spent") if spent else Decision("error", [])
+
+
+def _doubt(state: Standings, policy: Policy, chosen: list[CandidateState]) -> UnsureReason | None:
+    calibration = policy.calibration
+    others = [candidate for candidate in state["candidates"].values() if candidate not in chosen]
+    if policy.needs_quotes:
+        # The odd one out is rarely stated. Quotes that place all the others are support enough.
+        by_elimination = state["negated"] and all(is_quoted(other, "contradicted", calibration) for other in others)
+        if not by_elimination and not all(is_supported(candidate, calibration) for candidate in chosen):
+            return "no_evidence"
+    if any(is_contradicted(candidate, calibration) for candidate in chosen):
+        return "close_call"
+    one_of_given = state["problem"]["kind"] == "one" and state["problem"]["options"]
+    if one_of_given and any(other["probability"] >= CONTENDER and is_supported(other, calibration) for other in others):
+        return "close_call"
+    certainties = [candidate["probability"] for candidate in chosen]
+    if state["problem"]["kind"] == "all":
+        certainties += [1 - other["probability"] for other in others]
+    needed = calibration.answer_above if policy.needs_quotes else calibration.answer_unquoted_above
+    if fit := policy.fit(state["problem"]):
+        needed = fit.answer_above
+    return "close_call" if not chosen or min(certainties) < needed else None
+
+
+def confidence_of(state: Standings, decision: Decision) -> float | None:
+    candidates = state["candidates"]
+    if decision.status == "error" or not candidates:
+        return None
+    if state["problem"]["kind"] != "all":
+        return candidates[decision.labels[0]]["probability"]
+    return math.prod(
+        c["probability"] if label in decision.labels else 1 - c["probability"] for label, c in candidates.items()
+    )
+
+
+def outcome_of(
+    candidate: CandidateState, state: Standings, decision: Decision, calibration: Calibration
+) -> tuple[Outcome, Reason | None]:
+    """What became of a candidate and, if it fell, why."""
+    if not candidate["fallen"]:
+        return "chosen" if decision.status == "answered" and candidate["label"] in decision.labels else "open", None
+    if is_quoted(candidate, "contradicted", calibration):
+        return "ruled_out", "contradicted"
+    others_backed = state["problem"]["kind"] == "all" or any(
+        not other["fallen"] and is_supported(other, calibration) for other in state["candidates"].values()
+    )
+    return "ruled_out", "unsupported" if others_backed and is_quoted(candidate, "unknown", calibration) else "outscored"

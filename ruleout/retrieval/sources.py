@@ -1,6 +1,7 @@
 """All the evidence that a run may read: its context and its retrievers, cut to what a model can take in."""
 
 import asyncio
+import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from ruleout.question import Problem
 from ruleout.retrieval.context import as_passage, context_passages
 from ruleout.retrieval.embedding import embed
 from ruleout.retrieval.index import Index
-from ruleout.retrieval.passages import cut_passages, pieces
+from ruleout.retrieval.passages import pieces
 from ruleout.retrieval.retriever import SCORE, DocumentRetriever, as_document
 from ruleout.services.pool import in_pool
 
@@ -116,12 +117,13 @@ async def _invoke(retriever: RetrieverLike, query: str) -> list[Document]:
 
 
 @lru_cache(maxsize=16)
-def _context_index(context: str) -> Index:
-    return Index(cut_passages(context, "context"), lambda texts: np.array([embed(text) for text in texts]))
+def _context_index(passages: str) -> Index:
+    return Index(json.loads(passages), lambda texts: np.array([embed(text) for text in texts]))
 
 
-def _search_context(context: str, query: str) -> list[Document]:
-    return [as_document(passage, score) for passage, score in _context_index(context).search(query, 12)]
+def _search_context(problem: Problem, query: str) -> list[Document]:
+    index = _context_index(json.dumps(context_passages(problem)))
+    return [as_document(passage, score) for passage, score in index.search(query, 12)]
 
 
 def _nearest_first(passages: list[Passage], query: str) -> list[Passage]:

@@ -9,14 +9,14 @@ from types import SimpleNamespace
 
 import psutil
 
-from ruleout.models.embedded import reasoner
+from ruleout.models.embedded import reasoner, t5
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 HANDBOOK = EXAMPLES / "handbook"
 
 
 def engine_of(model):
-    return reasoner._load(model.partition(":")[2] or reasoner.DEFAULT_MODEL)[0]
+    return t5.load(model.partition(":")[2] or reasoner.DEFAULT_MODEL)[0]
 
 
 @contextmanager

@@ -1,11 +1,12 @@
-"""The Python interface. Keywords are the command line's flags; docs/python.md lists them."""
+"""The Python interface. SettingKeywords are the command line's flags; docs/python.md lists them."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import aclosing
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, Unpack
 
+from langchain_core.documents import Document
 from langchain_core.retrievers import RetrieverLike
 from langchain_core.runnables import RunnableConfig, ensure_config
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -14,14 +15,28 @@ from langgraph.types import Checkpointer
 from ruleout.graphs.eliminator import Graph, compile_graph, make_dependencies
 from ruleout.graphs.runtime.background import in_background
 from ruleout.graphs.runtime.events import Event
+from ruleout.language.forms import Kind
 from ruleout.models.choice import Model
 from ruleout.question import Question
 from ruleout.result import Result
 from ruleout.retrieval.context import read_context
+from ruleout.settings import SettingKeywords
 
 Listener = Callable[[Event], object]
 
 _QUESTION_FIELDS = ("context", "kind", "id", "answer", "extra")
+
+
+class SolveKeywords(SettingKeywords, total=False):
+    """What `solve` takes besides the settings: the rest of the question, the model and a retriever."""
+
+    model: Model | None
+    retriever: RetrieverLike | None
+    context: str | Document | Sequence[str | Document] | None
+    kind: Kind | None
+    id: str | int | None
+    answer: str | bool | Sequence[str] | None
+    extra: Mapping[str, Any] | None
 
 
 def create_eliminator(
@@ -31,7 +46,7 @@ def create_eliminator(
     checkpointer: Checkpointer = None,
     review: bool = False,
     options: Sequence[str] | None = None,
-    **settings: Any,
+    **settings: Unpack[SettingKeywords],
 ) -> Graph:
     """A compiled LangGraph graph from a question or messages to `{"result": Result}`. Models load on its first run."""
     return compile_graph(make_dependencies(model, retriever, **settings).for_app(options, review), checkpointer)
@@ -43,7 +58,7 @@ def solve(
     *,
     on_event: Listener | None = None,
     config: RunnableConfig | None = None,
-    **keywords: Any,
+    **keywords: Unpack[SolveKeywords],
 ) -> Result:
     """Answers one question. Takes `context` and `kind`, and `model`, `retriever`, `docs` and the other settings."""
     graph, fields = _prepared(question, options, keywords)
@@ -63,15 +78,16 @@ async def asolve(
     *,
     on_event: Listener | None = None,
     config: RunnableConfig | None = None,
-    **keywords: Any,
+    **keywords: Unpack[SolveKeywords],
 ) -> Result:
     """`solve`, without blocking the event loop."""
     graph, fields = await asyncio.to_thread(_prepared, question, options, keywords)
     return await _run(graph, fields, config, on_event)
 
 
-def _prepared(question: str, options: Sequence[str] | None, keywords: dict[str, Any]) -> tuple[Graph, dict[str, Any]]:
+def _prepared(question: str, options: Sequence[str] | None, given: SolveKeywords) -> tuple[Graph, dict[str, Any]]:
     """Checks the question before any download, and downloads in the caller's thread, where Ctrl-C works."""
+    keywords: dict[str, Any] = dict(given)
     fields = {name: keywords.pop(name, None) for name in _QUESTION_FIELDS}
     text, documents = read_context(fields["context"])
     asked = Question.parse({"question": question, "options": options, **fields, "context": text})

@@ -57,6 +57,11 @@ def preamble(problem: Problem) -> str:
     return problem["examples"] + problem["history"]
 
 
+def without_history(problem: Problem) -> Problem:
+    """The problem as a judge sees it."""
+    return {**problem, "history": ""}
+
+
 def choices_of(problem: Problem) -> list[str]:
     """The answers to choose among. An open question has none."""
     return problem["options"] or {"yes_no": ["Yes", "No"], "statement": ["True", "False"]}.get(problem["form"], [])

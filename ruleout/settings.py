@@ -1,7 +1,9 @@
 """The settings of a run. The command line's flags and the Python keywords are both these names."""
 
+import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypedDict
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -62,3 +64,29 @@ class Settings(Flags):
 
     def call_budget(self, options: int) -> int:
         return self.max_calls or 100 + 30 * options
+
+
+PathLike = str | os.PathLike[str]
+
+
+class SettingKeywords(TypedDict, total=False):
+    """The settings as Python keywords, for type checkers. None keeps a default."""
+
+    docs: PathLike | Sequence[PathLike] | None
+    withheld: Sequence[PathLike] | None
+    web: bool | None
+    base_url: str | None
+    strategy: Strategy | None
+    effort: Literal["thorough", "fast"] | None
+    self_ask: bool | None
+    examples: PathLike | None
+    shots: int | None
+    prompts: PathLike | Mapping[str, str] | None
+    calibration: PathLike | None
+    candidates: int | None
+    samples: int | None
+    max_rounds: int | None
+    max_calls: int | None
+    max_total_tokens: int | None
+    concurrency: int | None
+    timeout: float | None

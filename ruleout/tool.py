@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 from langchain_core.retrievers import RetrieverLike
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
@@ -10,11 +10,13 @@ from pydantic import BaseModel, Field
 
 from ruleout.errors import InputError
 from ruleout.graphs.eliminator import compile_graph, make_dependencies
+from ruleout.graphs.runtime.compiled import GraphOutput
 from ruleout.language import wording
 from ruleout.models.choice import Model
 from ruleout.nodes.read import read_problem
 from ruleout.question import Kind
 from ruleout.result import Result
+from ruleout.settings import SettingKeywords
 
 _DESCRIPTION = (
     "Answers a question by checking each possible answer and ruling out those that fail, and gives the reasons. "
@@ -41,7 +43,7 @@ def create_elimination_tool(
     description: str | None = None,
     options: Sequence[str] | None = None,
     review: bool = False,
-    **settings: Any,
+    **settings: Unpack[SettingKeywords],
 ) -> BaseTool:
     """A tool whose text leads with the status, and whose artifact is the whole Result."""
     deps = make_dependencies(model, retriever, **settings).for_app(options, review)
@@ -74,7 +76,7 @@ def create_elimination_tool(
     )
 
 
-def _told(output: dict[str, Any]) -> tuple[str, Result]:
+def _told(output: GraphOutput) -> tuple[str, Result]:
     if output.get("result") is None:
         raise InputError("A tool with review=True must be called by an agent that has a checkpointer.")
     return wording.reply(output["result"]), output["result"]

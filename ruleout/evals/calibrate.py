@@ -16,7 +16,7 @@ from ruleout.files.atomic import check_writable, save
 from ruleout.files.cache import cache_folder
 from ruleout.files.progress import notify
 from ruleout.graphs.eliminator import make_dependencies
-from ruleout.language import forms
+from ruleout.language.forms import read_form
 from ruleout.language.labels import answer_words
 from ruleout.language.wording import counted
 from ruleout.question import Question
@@ -77,7 +77,10 @@ def _usable(rows: list[Row]) -> list[Row]:
 
 
 def _is_a_choice(asked: Question) -> bool:
-    yes_or_no = forms.asks_yes_or_no(asked.question) and answer_words(" ".join(asked.answer or [])) in (["yes"], ["no"])
+    yes_or_no = read_form(asked.question, []) == "yes_no" and answer_words(" ".join(asked.answer or [])) in (
+        ["yes"],
+        ["no"],
+    )
     return asked.kind == "one" and (bool(asked.options) or yes_or_no)
 
 

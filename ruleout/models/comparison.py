@@ -7,7 +7,7 @@ from ruleout.language.combinations import points_at_options
 from ruleout.language.labels import alphabetically
 from ruleout.language.quotes import Passage
 from ruleout.models.reasoner import Claim, Reasoner
-from ruleout.question import Problem
+from ruleout.question import Problem, without_history
 from ruleout.scoring.candidates import (
     Candidates,
     CandidateState,
@@ -68,7 +68,7 @@ async def judged_on(reasoner: Reasoner, candidate: CandidateState, state: Standi
     """The candidate, with its premises judged on the passages that the run has read."""
 
     async def judged(premise: PremiseState) -> PremiseState:
-        claim = Claim(state["problem"], candidate["text"], premise["text"])
+        claim = Claim(without_history(state["problem"]), candidate["text"], premise["text"])
         return {**premise, "judgement": await reasoner.judge(claim, state["passages"])}
 
     return {**candidate, "premises": await gather_all(map(judged, candidate["premises"]))}

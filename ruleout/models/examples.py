@@ -23,7 +23,7 @@ class Examples:
             if shots:
                 raise InputError("--shots needs --examples.")
             return cls()
-        worked = []
+        path, worked = path.expanduser(), []
         for row in read_questions(path):
             if isinstance(row.question, InputError):
                 raise InputError(f"{path}, line {row.line}: {row.question}")

@@ -78,7 +78,7 @@ class PaperReasoner:
     def _prompt(self, name: str, problem: Problem, evidence: str, **fields: str) -> str:
         return self.prompts.fill(
             name,
-            examples=problem["examples"] if name == "iep_check" else preamble(problem),
+            examples=preamble(problem),
             evidence=f"{evidence}\n\n" if evidence else "",
             question=problem["question"],
             **fields,

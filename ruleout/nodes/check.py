@@ -15,6 +15,7 @@ from ruleout.models.reasoner import Claim
 from ruleout.models.self_ask import ask_about
 from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.state import Branch, Update
+from ruleout.question import without_history
 from ruleout.retrieval.queries import search_for_premise
 from ruleout.scoring.candidates import PremiseState, failure_of, new_premise
 from ruleout.scoring.verdicts import statement, verdict_of
@@ -95,7 +96,7 @@ async def entail(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState]
         if deps.policy(problem).has_sources and not premise["passages"]:
             return premise  # An empty search says nothing either way.
         notes = "".join(f"{asked['question']} {asked['answer']}\n" for asked in premise["sub_questions"])
-        claim = Claim(problem, candidate["text"], premise["text"], notes, premise["judgement"])
+        claim = Claim(without_history(problem), candidate["text"], premise["text"], notes, premise["judgement"])
         return {**premise, "judgement": await deps.reasoner.judge(claim, premise["passages"]), "passages": []}
 
     premises = await gather_all(map(judged, candidate["premises"]))

@@ -59,7 +59,8 @@ def report(state: State, deps: Dependencies, decision: Decision) -> Update:
 
 
 def _warnings(state: State, deps: Dependencies, messages: list[str]) -> list[str]:
-    warnings = [*messages, *deps.sources.warnings]
+    earlier = [step["failure"] for step in state["steps"] if "failure" in step]
+    warnings = [*dict.fromkeys([*earlier, *messages]), *deps.sources.warnings]
     if state["fallback"]:
         warnings.insert(0, "The model's reply named no answer, so this one is a guess.")
     if differing := _unlike_the_fit(state, deps):

@@ -60,7 +60,7 @@ class State(Trace):
 
 def failed(action: str, error: CallError) -> Update:
     failure = failure_of(action, error)
-    return {"failure": failure, "step": {"summary": failure["message"]}}
+    return {"failure": failure, "step": {"summary": failure["message"], "failure": failure["message"]}}
 
 
 def standings_step(before: Candidates, after: Candidates) -> Update:

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import logging
+import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +15,7 @@ from langchain_core.documents import Document
 from langchain_core.retrievers import RetrieverLike
 from langchain_core.runnables import RunnableLambda, ensure_config
 
-from ruleout.errors import CallError, RuleoutError
+from ruleout.errors import CallError, InputError, RuleoutError
 from ruleout.language.labels import answer_words
 from ruleout.language.overlap import rare_overlaps
 from ruleout.language.quotes import Passage
@@ -30,6 +32,8 @@ from ruleout.services.pool import in_pool
 _SCORE_MARGIN = 0.12
 # Other people's retrievers mostly wait on a network, and asyncio's own pool has only a few threads.
 _SEARCHES_AT_ONCE = 32
+
+_logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -99,11 +103,16 @@ class Sources:
 
 async def _retrieve(retriever: RetrieverLike, query: str) -> list[Document]:
     try:
-        return await _invoke(retriever, query)
+        found = await _invoke(retriever, query)
     except RuleoutError:
         raise
     except Exception as error:  # Anyone's retriever may raise anything, and its message may hold a key.
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        _logger.warning("A search failed with %s.\n%s", type(error).__name__, frames)
         raise CallError(f"the search failed with {type(error).__name__}") from error
+    if not isinstance(found, list | tuple) or not all(isinstance(document, Document) for document in found):
+        raise InputError("The retriever must return a list of Documents; wrap each text as Document(text).")
+    return list(found)
 
 
 async def _invoke(retriever: RetrieverLike, query: str) -> list[Document]:

@@ -132,11 +132,11 @@ def recalibrated(candidates: Candidates, fit: Fit) -> Candidates:
 
 def by_product(candidates: Candidates, as_rivals: bool) -> Candidates:
     """The paper's scoring: the product of the premises' scores, so that one contradiction removes a candidate."""
-    scores = {
+    scores: dict[str, float] = {
         label: math.prod(1 - for_and_against(premise)[1] for premise in candidate["premises"])
         for label, candidate in candidates.items()
     }
-    total = (as_rivals and sum(scores.values())) or 1
+    total = (sum(scores.values()) or 1.0) if as_rivals else 1.0
     return {
         label: {**candidate, "probability": scores[label] / total, "fallen": scores[label] == 0}
         for label, candidate in candidates.items()

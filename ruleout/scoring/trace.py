@@ -14,6 +14,7 @@ class StepState(TypedDict):
     input_tokens: int
     output_tokens: int
     candidate: NotRequired[str]
+    failure: NotRequired[str]
     probabilities: NotRequired[dict[str, float]]
     standing: NotRequired[list[str]]
 

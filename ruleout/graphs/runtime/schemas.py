@@ -43,7 +43,7 @@ class Input(TypedDict, total=False):
 
     question: Annotated[str, EphemeralValue]
     options: Annotated[list[str], EphemeralValue]
-    context: Annotated[str, EphemeralValue]
+    context: Annotated[str | list[Any], EphemeralValue]
     kind: Annotated[str, EphemeralValue]
     id: Annotated[str, EphemeralValue]
     answer: Annotated[str | list[str], EphemeralValue]
@@ -64,5 +64,7 @@ class BranchRun(Branch):
 
 
 class Output(TypedDict):
+    """The result and, in a conversation, the messages."""
+
     result: Annotated[Result, _StoredResult]
     messages: NotRequired[Messages]

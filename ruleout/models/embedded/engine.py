@@ -107,8 +107,12 @@ class Engine:
                     replies = self._run(batch) if batch else []
                     self.busy_seconds += time.perf_counter() - started
                 except Exception as error:  # This thread must outlive any one batch, or its callers wait forever.
+                    # CTranslate2 reports its own faults as these. Anything else is a bug, and is raised as it is.
+                    failed = isinstance(error, RuntimeError | MemoryError)
                     for request in batch:
-                        request.reply.set_exception(CallError(f"the embedded model failed: {error}"))
+                        request.reply.set_exception(
+                            CallError(f"the embedded model failed: {error}") if failed else error
+                        )
                 else:
                     for request, reply in zip(batch, replies, strict=True):
                         request.reply.set_result(reply)

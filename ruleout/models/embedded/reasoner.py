@@ -1,22 +1,18 @@
 """The Reasoner for the embedded model. Reading is cheap and writing dear, so it scores labels where it can."""
 
 import asyncio
-import threading
 from collections.abc import Mapping, Sequence
-from functools import cache
 
 from ruleout.errors import InputError
 from ruleout.language.labels import labels_for, yes_and_no
 from ruleout.language.premises import completed, faithful
 from ruleout.language.quotes import Passage, quoted
 from ruleout.language.sentences import count_words, one_line, sentences
-from ruleout.models.embedded.engine import WINDOW, Decoding, Engine
+from ruleout.models.embedded.engine import Decoding
 from ruleout.models.embedded.focus import nearest_sentences
 from ruleout.models.embedded.language import is_foreign
 from ruleout.models.embedded.prompts import TEMPLATES
-from ruleout.models.embedded.spelling import Spelling
-from ruleout.models.embedded.store import converted_model
-from ruleout.models.meter import transcribe
+from ruleout.models.embedded.t5 import T5
 from ruleout.models.prompts import Prompts, show_options, show_passages
 from ruleout.models.reasoner import Claim, Proposal
 from ruleout.question import Problem, preamble
@@ -42,16 +38,8 @@ _FITTED = Calibration(
     entailed_above=0.7,
     contradicted_above=0.94,
 )
-_LONGEST_QUESTION = WINDOW // 2  # The rest is kept for evidence.
+_LONGEST_QUESTION = T5.window // 2  # The rest is kept for evidence.
 _SHORT_CONTEXT = 120
-_loading = threading.Lock()
-
-
-@cache
-def _load(model: str) -> tuple[Engine, Spelling]:
-    """One engine per model in a process, so that all its questions share batches."""
-    engine = Engine(converted_model(model))
-    return engine, Spelling(engine.tokenizer)
 
 
 class EmbeddedReasoner:
@@ -61,28 +49,26 @@ class EmbeddedReasoner:
     def __init__(
         self, model: str = DEFAULT_MODEL, prompts: Mapping[str, str] | None = None, fast: bool = False
     ) -> None:
-        self._model, self._fast = model, fast
+        self._model, self._fast = T5(model), fast
         self.name = f"local:{model}"
         self.prompts = Prompts(TEMPLATES, prompts)
         self.calibration = _FITTED.model_copy(update={"fitted": model == DEFAULT_MODEL and not prompts})
 
     def prepare(self) -> None:
-        with _loading:
-            _load(self._model)
+        self._model.prepare()
 
     def check_readable(self, problem: Problem) -> None:
-        engine, spelling = _load(self._model)
         remedy = "Name another model with --model."
-        unreadable = spelling.unreadable(" ".join([problem["question"], *problem["options"]]))
+        unreadable = self._model.unreadable(" ".join([problem["question"], *problem["options"]]))
         # A foreign name in the context does no harm, but a foreign context would be read as nothing.
-        if len(foreign := spelling.unreadable(problem["context"])) > len(problem["context"]) / 5:
+        if len(foreign := self._model.unreadable(problem["context"])) > len(problem["context"]) / 5:
             unreadable += foreign
         if unreadable:
             raise InputError(f"The embedded model cannot read {''.join(unreadable[:12])!r}. {remedy}")
         if is_foreign(problem["question"]):
             raise InputError(f"The embedded model knows only English, and this question seems not to be. {remedy}")
         longest = sorted(problem["options"], key=len)[-self.most_compared :]
-        length = len(engine.tokenizer.encode(spelling.readable(" ".join([problem["question"], *longest]))).ids)
+        length = self._model.count_tokens(" ".join([problem["question"], *longest]))
         if length > _LONGEST_QUESTION:
             raise InputError(
                 f"The question and its options take {length:,} tokens, and the embedded model's window has room for "
@@ -94,31 +80,30 @@ class EmbeddedReasoner:
     ) -> list[Proposal]:
         # Told what not to say, Flan-T5 says it. So the beam widens instead, and the caller drops repeats.
         prompt = self._prompt("propose", problem, passages)
-        replies = await self._generate(prompt, Decoding(length=32, beams=min(count + 2 * len(fallen), 12)))
+        replies = await self._model.generate(prompt, Decoding(length=32, beams=min(count + 2 * len(fallen), 12)))
         return [Proposal(*reply) for reply in replies]
 
     async def compare(self, problem: Problem, candidates: Sequence[str], passages: Sequence[Passage]) -> list[float]:
         if words := yes_and_no(candidates):
             # Given as lettered options, No is chosen for nine in ten hard questions.
             asked: Problem = {**problem, "question": f"\nYes or no: {problem['question']}"}
-            return await self._score(self._prompt("direct", asked, passages, options="", instruction=""), words)
+            return await self._model.score(self._prompt("direct", asked, passages, options="", instruction=""), words)
         options = show_options(candidates, "{label}: {text}\n")
         prompt = self._prompt("compare" if passages else "compare_unaided", problem, passages, options=options)
-        return await self._score(prompt, labels_for(len(candidates)))
+        return await self._model.score(prompt, labels_for(len(candidates)))
 
     async def affirm(self, problem: Problem, candidate: str, passages: Sequence[Passage]) -> float:
-        return (await self._score(self._prompt("affirm", problem, passages, candidate=candidate), ["yes", "no"]))[0]
+        return (await self._model.score(self._prompt("affirm", problem, passages, candidate=candidate), ["yes", "no"]))[
+            0
+        ]
 
     async def precedes(self, problem: Problem, first: str, second: str, passages: Sequence[Passage]) -> float:
         prompt = self._prompt("precedes", problem, passages, first=first, second=second)
-        return (await self._score(prompt, ["A", "B"]))[0]
+        return (await self._model.score(prompt, ["A", "B"]))[0]
 
     async def continuity(self, first: str | None, second: str) -> float:
-        engine, spelling = _load(self._model)
         prompt = self.prompts.fill("opening") if first is None else self.prompts.fill("continuation", first=first)
-        likelihood = await engine.rate(spelling.readable(prompt), spelling.readable(second))
-        transcribe(prompt, f"{second}: {likelihood:.2f}")
-        return likelihood
+        return await self._model.rate(prompt, second)
 
     async def state_premises(self, problem: Problem, candidate: str) -> list[str]:
         question = problem["question"]
@@ -129,20 +114,20 @@ class EmbeddedReasoner:
         # Question and answer side by side are judged nearly as well as one sentence, which is slow to write.
         if says_yes or not self._fast:
             prompt = self.prompts.fill("restate", question=asked, candidate=candidate)
-            ((statement, _),) = await self._generate(prompt, Decoding(length=96))
+            ((statement, _),) = await self._model.generate(prompt, Decoding(length=96))
             if faithful(statement, question, "" if says_yes else candidate):
                 return [statement]
         return [f"{asked} {one_line(candidate)}"]
 
     async def ask_sub_questions(self, premise: str) -> list[str]:
-        replies = await self._generate(self.prompts.fill("sub_question", premise=premise), Decoding(32, beams=2))
+        replies = await self._model.generate(self.prompts.fill("sub_question", premise=premise), Decoding(32, beams=2))
         return [question for question, _ in replies]
 
     async def judge(self, claim: Claim, passages: Sequence[Passage]) -> Judgement:
         premise = claim.premise
         if not passages:
             prompt = self.prompts.fill("judge_unaided", notes=claim.notes, premise=premise)
-            true, false = await self._score(prompt, ["yes", "no"])
+            true, false = await self._model.score(prompt, ["yes", "no"])
             return Judgement(entailed=true, contradicted=false, quotes=[])
         nearest, in_order = await asyncio.to_thread(nearest_sentences, claim, passages)
         if claim.earlier and claim.earlier["quotes"] == nearest:
@@ -150,30 +135,16 @@ class EmbeddedReasoner:
         excerpts: list[Passage] = [{**quote["passage"], "text": quoted(quote)} for quote in in_order]
         evidence = show_passages(passages if _is_one_argument(passages) else excerpts)
         prompt = self.prompts.fill("judge", evidence=evidence, premise=premise)
-        entailed, _, contradicted = await self._score(prompt, ["Yes", "It", "No"])
+        entailed, _, contradicted = await self._model.score(prompt, ["Yes", "It", "No"])
         return Judgement(entailed=entailed, contradicted=contradicted, quotes=nearest)
 
     async def write(self, prompt: str, *, sample: bool = False) -> str:
-        return (await self._generate(prompt, Decoding(length=128, temperature=0.7 if sample else 0.0)))[0][0]
+        return (await self._model.generate(prompt, Decoding(length=128, temperature=0.7 if sample else 0.0)))[0][0]
 
     def _prompt(self, name: str, problem: Problem, passages: Sequence[Passage], **fields: str) -> str:
         return self.prompts.fill(
             name, examples=preamble(problem), question=problem["question"], evidence=show_passages(passages), **fields
         )
-
-    async def _score(self, prompt: str, labels: list[str]) -> list[float]:
-        engine, spelling = _load(self._model)
-        prompt = spelling.readable(prompt)
-        odds = await engine.score(prompt, labels)
-        transcribe(prompt, ", ".join(f"{label}: {share:.4f}" for label, share in zip(labels, odds, strict=True)))
-        return odds
-
-    async def _generate(self, prompt: str, decoding: Decoding) -> list[tuple[str, float]]:
-        engine, spelling = _load(self._model)
-        prompt = spelling.readable(prompt)
-        replies = await engine.generate(prompt, decoding)
-        transcribe(prompt, "\n".join(text for text, _ in replies))
-        return replies
 
 
 def _is_one_argument(passages: Sequence[Passage]) -> bool:

@@ -29,6 +29,7 @@ from ruleout.errors import InputError, ServiceError
 from ruleout.evals import plots
 from ruleout.evals.evaluate import evaluate
 from ruleout.graphs.eliminator import make_dependencies
+from ruleout.models.embedded.t5 import load
 
 
 @pytest.fixture(autouse=True)
@@ -154,9 +155,8 @@ def test_eval_keeps_the_workers_prompts_and_resumes_without_them(server, schedul
 
 def test_the_real_model_loads_once_on_each_worker_and_shares_batches(small_model, scheduler, admin, handbook):
     def engine_of_worker():
-        from ruleout.models.embedded.reasoner import _load
 
-        return _load.cache_info().misses, _load(small_model.partition(":")[2])[0].batches
+        return load.cache_info().misses, load(small_model.partition(":")[2])[0].batches
 
     towns = ["Oslo", "Lima", "Rome", "Bern"]
     asked = [{"question": "Where is the depot?", "options": towns, "context": f"It is in {town}."} for town in towns]

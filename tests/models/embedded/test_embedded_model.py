@@ -11,13 +11,14 @@ from ruleout import InputError, asolve, solve
 from ruleout.errors import CallError
 from ruleout.language.premises import completed, faithful
 from ruleout.language.quotes import quoted
-from ruleout.models.embedded import reasoner
+from ruleout.models.embedded import reasoner, t5
 from ruleout.models.embedded.device import load_translator
 from ruleout.models.embedded.engine import WINDOW, Decoding
 from ruleout.models.embedded.focus import nearest_sentences
 from ruleout.models.embedded.language import is_foreign
 from ruleout.models.embedded.store import converted_model
 from ruleout.models.reasoner import Claim
+from ruleout.question import plain_problem
 
 LAPTOP = "What should I do if my laptop is stolen?"
 STEPS = ["Buy a new one and claim the cost", "Call the security desk within an hour", "Use my own computer"]
@@ -25,7 +26,7 @@ STEPS = ["Buy a new one and claim the cost", "Call the security desk within an h
 
 @pytest.fixture
 def loaded(small_model):
-    return reasoner._load(small_model.removeprefix("local:"))
+    return t5.load(small_model.removeprefix("local:"))
 
 
 def test_it_answers_from_the_handbook_with_verbatim_quotes(small_model, handbook):
@@ -86,7 +87,7 @@ async def test_yes_and_no_have_no_position_to_favour(small_model):
     model = reasoner.EmbeddedReasoner(small_model.removeprefix("local:"))
     leanings = []
     for question in ("Is a banana a fruit?", "Is a carrot an animal?"):
-        problem = {"question": question, "examples": ""}
+        problem = plain_problem(question, "yes_no")
         yes, no = await model.compare(problem, ["Yes", "No"], [])
         assert await model.compare(problem, ["no.", "YES"], []) == pytest.approx([no, yes])
         leanings.append(yes)

@@ -21,6 +21,8 @@ class Claim(NamedTuple):
     """The model's own answers to sub-questions. They are never evidence."""
     earlier: Judgement | None = None
     """On a second look, the first judgement, which stands if there is nothing new to read."""
+    whole: bool = False
+    """The passages are short and were chosen for this claim, so the judge reads all of them."""
 
 
 @runtime_checkable

@@ -11,6 +11,7 @@ from scripted import CONTRADICTED, ENTAILED, Scripted, Shelf
 
 from ruleout import solve
 from ruleout.errors import CallError
+from ruleout.language import combinations as forms
 from ruleout.language.asking import asks_yes_or_no
 from ruleout.language.labels import labels_for
 from ruleout.language.negation import made_positive
@@ -90,8 +91,8 @@ def test_negation_is_recognised_only_where_it_turns_the_question(question, posit
 
 
 def test_letters_that_are_answers_do_not_make_combinations():
-    assert combinations(["A", "B", "A and B", "O"]) == {}
-    assert combinations(["Vitamin C", "Zinc", "A and D", "Iron"]) == {}
+    assert forms.combinations(["A", "B", "A and B", "O"]) == {}
+    assert forms.combinations(["Vitamin C", "Zinc", "A and D", "Iron"]) == {}
 
 
 @pytest.mark.parametrize(

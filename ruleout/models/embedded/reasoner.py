@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from ruleout.errors import InputError
 from ruleout.language.labels import labels_for, yes_and_no
 from ruleout.language.premises import completed, faithful
-from ruleout.language.quotes import Passage, quoted
+from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.sentences import count_words, one_line, sentences
 from ruleout.models.embedded.engine import Decoding
 from ruleout.models.embedded.focus import nearest_sentences
@@ -129,7 +129,10 @@ class EmbeddedReasoner:
             prompt = self.prompts.fill("judge_unaided", notes=claim.notes, premise=premise)
             true, false = await self._model.score(prompt, ["yes", "no"])
             return Judgement(entailed=true, contradicted=false, quotes=[])
-        nearest, in_order = await asyncio.to_thread(nearest_sentences, claim, passages)
+        if claim.whole:
+            nearest = in_order = [Quote(passage=passage, start=0, end=len(passage["text"])) for passage in passages]
+        else:
+            nearest, in_order = await asyncio.to_thread(nearest_sentences, claim, passages)
         if claim.earlier and claim.earlier["quotes"] == nearest:
             return claim.earlier
         excerpts: list[Passage] = [{**quote["passage"], "text": quoted(quote)} for quote in in_order]

@@ -5,6 +5,7 @@ from langchain_core.language_models import GenericFakeChatModel
 from langchain_core.messages import AIMessage
 
 from benchmarks.scoreboard.replies import Store, keep_replies
+from ruleout import solve
 from ruleout.errors import BudgetError
 from ruleout.models.embedded.engine import Decoding, Engine
 from ruleout.models.embedded.store import converted_model
@@ -81,3 +82,15 @@ def test_the_first_writer_wins(tmp_path):
     assert [one.add(["key"], 1), other.add(["key"], 2), other.get(["key"])] == [True, False, 1]
     one.close()
     other.close()
+
+
+def test_a_second_run_sends_openai_nothing_and_counts_the_same_tokens(openai, tmp_path):
+    def usage():
+        with keep_replies(tmp_path / "replies.sqlite"):
+            result = solve("Which is a city?", ["Oslo", "Oak"], model="openai:gpt-4o-mini", strategy="rag")
+        return result.answer, result.confidence, result.usage.calls, result.usage.input_tokens
+
+    first, sent = usage(), len(openai.exchanges)
+
+    assert usage() == first
+    assert len(openai.exchanges) == sent > 0

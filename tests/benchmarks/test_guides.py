@@ -1,0 +1,26 @@
+from collections import Counter
+from pathlib import Path
+
+from benchmarks.scoreboard.sets import situations
+from ruleout import Result
+from ruleout.question import Question
+
+ITEMS = list(situations.guides(Path()))
+
+
+def test_each_part_has_four_guides_of_twenty_valid_cases():
+    sizes = Counter((item.part, item.settings["docs"]) for item in ITEMS)
+
+    assert sorted((part, size) for (part, _), size in sizes.items()) == [("report", 20)] * 4 + [("tune", 20)] * 4
+    assert len({item.id for item in ITEMS}) == len(ITEMS)
+    assert not any(Question.parse(item.question).extra for item in ITEMS)
+
+
+def test_exactly_one_of_a_baselines_options_is_right_in_each_case():
+    for item in ITEMS:
+        chosen = [
+            Result(question="?", strategy="rag", model="m", status="answered", answer=["A"], answer_text=option)
+            for option in item.baseline_options
+        ]
+
+        assert sum(situations.mark_guides(item, result)["right"] for result in chosen) == 1, item.id

@@ -156,7 +156,7 @@ def main():
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         (cache := Path(name, "cache")).mkdir()
-        (cache / "models").symlink_to(cache_folder("models"), target_is_directory=True)
+        (cache / "models").symlink_to(cache_folder("models", private=False), target_is_directory=True)
         os.environ["RULEOUT_CACHE"] = str(cache)
         for part in given.parts:
             tenth, full = (parts[part](Path(name), share, given) for share in (10, 1))

@@ -70,6 +70,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     index = commands.add_parser("index", help="index documents ahead of the first question")
     index.add_argument("paths", type=Path, nargs="+", metavar="PATH")
+    index.add_argument("--forget", action="store_true", help="remove these documents' text from the cache instead")
 
     graph = commands.add_parser("graph", help="draw a strategy's graph")
     graph.add_argument("--strategy", choices=STRATEGIES, default="ruleout", metavar="S", help=", ".join(STRATEGIES))

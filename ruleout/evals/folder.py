@@ -6,13 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from ruleout.batch.conditions import MAY_CHANGE_ON_RESUMING
 from ruleout.errors import InputError
 from ruleout.files.atomic import save
-from ruleout.files.cache import lock_path
+from ruleout.files.locks import BusyError, locked
 from ruleout.settings import Strategy
 
 _RECORD = "run.json"
@@ -85,9 +84,10 @@ def holding_keys(path: Path, docs: Iterable[Path]) -> list[Path]:
 @contextmanager
 def open_folder(path: Path) -> Iterator[Folder]:
     try:
-        with FileLock(lock_path(path), blocking=False):
+        path.mkdir(parents=True, exist_ok=True)
+        with locked(path / _RECORD):
             yield Folder(path)
-    except Timeout:
-        raise InputError(f"Another run is writing {path}.") from None
+    except BusyError:
+        raise BusyError(f"Another run is writing {path}.") from None
     except OSError as error:
         raise InputError(f"Cannot write to {path}: {error.strerror}.") from error

@@ -6,28 +6,33 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
-from uuid import uuid4
 
 from ruleout.errors import InputError, RuleoutError
+from ruleout.files.locks import hidden_beside, locked
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A hidden draft that takes the file's place when the block ends well. Links and permissions are kept."""
+    """A hidden draft that takes the file's place when the block ends well. Links and permissions are kept.
+
+    A file's draft always has the same name, so the next write clears away one that a kill left behind.
+    """
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".ruleout-{uuid4().hex[:12]}.draft")
+    draft = hidden_beside(target, "draft")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("x+b") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
+        with locked(draft, f"writing {path}"):
             draft.unlink(missing_ok=True)
+            try:
+                with draft.open("x+b") as file:
+                    if target.exists():
+                        shutil.copymode(target, draft)
+                    yield file
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
     except OSError as error:
         raise RuleoutError(f"Cannot write {path}: {error.strerror}.") from error
 

@@ -1,46 +1,41 @@
 """Where ruleout keeps models and indexes."""
 
-import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from ruleout.errors import InputError
-from ruleout.files.progress import notify
+
+
+class CacheError(InputError):
+    """The cache cannot be used. It is no fault of the file that was being read."""
 
 
 def cache_home() -> Path:
     return Path(os.environ.get("RULEOUT_CACHE") or user_cache_path("ruleout")).expanduser()
 
 
-def cache_folder(name: str) -> Path:
+def cache_folder(name: str, private: bool = True) -> Path:
+    """Makes a folder of the cache. Only its owner can enter a private one, even if the cache itself is open."""
     folder = cache_home() / name
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write to the cache {folder} ({error.strerror}); set RULEOUT_CACHE.") from error
+    with writing_to_cache():
+        cache_home().mkdir(0o700, parents=True, exist_ok=True)
+        folder.mkdir(0o700 if private else 0o777, exist_ok=True)
+        if private and folder.stat().st_mode & 0o077:
+            folder.chmod(0o700)
     return folder
 
 
-def lock_path(file: Path) -> Path:
-    """A lock for one of the user's files, kept out of the user's folder."""
-    return cache_folder("locks") / hashlib.sha256(os.fsencode(file.resolve())).hexdigest()[:24]
-
-
 @contextmanager
-def locked(path: Path, doing: str) -> Iterator[None]:
-    """Holds the lock at `path`, which the system releases even if the process is killed."""
-    lock = FileLock(path)
-    try:
-        lock.acquire(timeout=2)
-    except Timeout:
-        notify(f"Waiting for another process that is {doing}.")
-        lock.acquire()
+def writing_to_cache() -> Iterator[None]:
     try:
         yield
-    finally:
-        lock.release()
+    except OSError as error:
+        raise unwritable_cache(error.strerror or str(error)) from error
+
+
+def unwritable_cache(cause: str) -> CacheError:
+    return CacheError(f"Cannot write to the cache {cache_home()} ({cause}); set RULEOUT_CACHE to another folder.")

@@ -11,7 +11,8 @@ from typing import Any
 from tqdm import tqdm
 
 from ruleout.errors import ModelError
-from ruleout.files.cache import cache_folder, locked
+from ruleout.files.cache import cache_folder
+from ruleout.files.locks import locked
 from ruleout.files.progress import notify
 from ruleout.language.sentences import one_line
 
@@ -22,12 +23,12 @@ def prepared(name: str, prepare: Callable[[Path, Path], None]) -> Path:
     The folder appears in one rename, so it is whole or absent. Scratch outlives an interruption,
     which spares the next run the files that were already downloaded.
     """
-    home = cache_folder("models")
+    home = cache_folder("models", private=False)
     folder = home / name
     if folder.is_dir():
         return folder
     try:
-        with locked(home / f"{name}.lock", f"preparing {name}"):
+        with locked(folder, f"preparing {name}"):
             if not folder.is_dir():
                 scratch = home / f"{name}.partial"
                 target = scratch / "prepared"

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
+from weakref import WeakSet
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -21,6 +22,29 @@ def abandon(inherited: object) -> None:
     import ctypes
 
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(inherited))
+
+
+class ProcessLock:
+    """A lock between threads that a forked child finds free, though a thread of its parent held it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        _locks.add(self)
+
+    def __enter__(self) -> None:
+        self._lock.acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+
+def _free_locks() -> None:
+    for lock in _locks:
+        lock._lock = threading.Lock()
+
+
+_locks: WeakSet[ProcessLock] = WeakSet()
+in_forked_child(_free_locks)
 
 
 def per_process(make: Callable[P, T]) -> Callable[P, T]:

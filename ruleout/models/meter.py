@@ -1,11 +1,11 @@
 """Counts the model calls of one step, and refuses those past its budget."""
 
-import threading
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 
 from ruleout.errors import BudgetError
+from ruleout.files.forking import ProcessLock
 from ruleout.models.budget import current_budget
 
 
@@ -18,7 +18,7 @@ class Meter:
 
 
 current_meter: ContextVar[Meter | None] = ContextVar("ruleout_meter", default=None)
-_counting = threading.Lock()  # Hosted calls count from the threads that make them.
+_counting = ProcessLock()  # Hosted calls count from the threads that make them.
 
 
 def count_call(prompt_tokens: int = 0) -> None:

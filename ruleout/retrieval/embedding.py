@@ -1,20 +1,19 @@
 """MiniLM on onnxruntime: unit vectors whose dot product says how near two texts are in meaning."""
 
-import threading
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleout.files.download import download, prepared
+from ruleout.files.download import download, loading, prepared
+from ruleout.files.forking import per_process
 
 EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 _WEIGHTS = "onnx/model_quantized.onnx"
 _WINDOW = 256  # What the model was trained on; its tokenizer file says 128.
-_loading = threading.Lock()
 
 Vector = NDArray[np.float32]
 
@@ -26,36 +25,36 @@ def _fetch(scratch: Path, target: Path) -> None:
         (scratch / file).rename(target / Path(file).name)
 
 
-@cache
+@per_process
 def _load() -> tuple[Any, Any]:
     import onnxruntime
     from tokenizers import Tokenizer
 
     folder = prepared(EMBEDDER.replace("/", "--"), _fetch)
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(_WINDOW)
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # For Windows, and for an app that imported it before ruleout.
     options = onnxruntime.SessionOptions()
     # Callers bring their own threads. A second pool would fight the language model for the cores.
     options.intra_op_num_threads = 1
     options.enable_cpu_mem_arena = False
     weights = str(folder / Path(_WEIGHTS).name)
-    return tokenizer, onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    with loading(folder):
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_WINDOW)
+    return tokenizer, session
 
 
 def is_common_word(word: str) -> bool:
-    """The vocabulary holds some 20,000 English words whole, which makes it a small dictionary."""
-    with _loading:
-        tokenizer, _ = _load()
+    """Whether it is among the 20,000 or so English words that the embedder's vocabulary holds whole."""
+    tokenizer, _ = _load()
     return tokenizer.token_to_id(word.lower()) is not None
 
 
 @lru_cache(maxsize=4096)
 def embed(text: str) -> Vector:
-    """One text at a time: the quantized model scales each batch as a whole, so neighbours would shift the vector."""
-    with _loading:
-        tokenizer, session = _load()
+    """The text's unit vector. It runs alone: the quantized model scales a batch as a whole, which would shift it."""
+    tokenizer, session = _load()
     ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
     mean = session.run(None, inputs)[0][0].mean(axis=0)

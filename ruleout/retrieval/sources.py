@@ -1,16 +1,13 @@
 """All the evidence that a run may read: its context and its retrievers, cut to what a model can take in."""
 
 import asyncio
-import json
 import logging
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import zip_longest
 
-import numpy as np
 from langchain_core.documents import Document
 from langchain_core.retrievers import RetrieverLike
 from langchain_core.runnables import RunnableLambda, ensure_config
@@ -22,10 +19,9 @@ from ruleout.language.quotes import Passage
 from ruleout.language.sentences import count_words
 from ruleout.question import Problem
 from ruleout.retrieval.context import as_passage, context_passages
-from ruleout.retrieval.embedding import embed
-from ruleout.retrieval.index import Index
+from ruleout.retrieval.index import index_of
 from ruleout.retrieval.passages import pieces
-from ruleout.retrieval.retriever import SCORE, DocumentRetriever, as_document
+from ruleout.retrieval.retriever import SCORE, DocumentRetriever, as_document, document_retrievers
 from ruleout.services.pool import in_pool
 
 # A passage this far behind the best is rarely the right one, and costs as much to read.
@@ -78,7 +74,7 @@ class Sources:
         return [*given, *self._select(rankings, query, wide)]
 
     def _own(self) -> list[DocumentRetriever]:
-        return [retriever for retriever in self.retrievers if isinstance(retriever, DocumentRetriever)]
+        return document_retrievers(self.retrievers)
 
     def _reads_whole(self, context: str) -> bool:
         return count_words(context) <= self.words * (1 if self.searches else 2)
@@ -125,13 +121,8 @@ async def _invoke(retriever: RetrieverLike, query: str) -> list[Document]:
     return await retriever.ainvoke(query, ensure_config())
 
 
-@lru_cache(maxsize=16)
-def _context_index(passages: str) -> Index:
-    return Index(json.loads(passages), lambda texts: np.array([embed(text) for text in texts]))
-
-
 def _search_context(problem: Problem, query: str) -> list[Document]:
-    index = _context_index(json.dumps(context_passages(problem)))
+    index = index_of(context_passages(problem))
     return [as_document(passage, score) for passage, score in index.search(query, 12)]
 
 

@@ -8,10 +8,9 @@ import hashlib
 import json
 import os
 import shutil
-import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
@@ -20,24 +19,21 @@ from pathlib import Path
 import numpy as np
 
 from ruleout.errors import InputError, ModelError
-from ruleout.files.cache import cache_folder, lock_path, locked
+from ruleout.files.cache import CacheError
 from ruleout.files.progress import track
+from ruleout.retrieval.database import Database
 from ruleout.retrieval.documents import File, Version, version_of
-from ruleout.retrieval.embedding import DIMENSIONS, EMBEDDER, Vector
+from ruleout.retrieval.embedding import DIMENSIONS, Vector
 from ruleout.retrieval.formats.registry import Reading, check_document, read_document
 from ruleout.retrieval.index import searched_text
-from ruleout.retrieval.vectors import stored_vectors
+from ruleout.retrieval.vectors import Vectors, unit_vectors
 
 _TABLES = """
-PRAGMA auto_vacuum = FULL;
-BEGIN;
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, version TEXT, content TEXT);
 CREATE TABLE IF NOT EXISTS readings (content TEXT PRIMARY KEY, digest TEXT, size INTEGER, fault TEXT);
 CREATE TABLE IF NOT EXISTS passages (digest TEXT PRIMARY KEY, lines BLOB);
 CREATE TABLE IF NOT EXISTS vectors (digest TEXT PRIMARY KEY, matrix BLOB);
-COMMIT;
 """
-_UNUSED_DAYS = 30
 
 
 @dataclass(frozen=True)
@@ -52,35 +48,64 @@ class Entry:
 
 
 class Store:
-    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
-        self.folder = folder
-        self._database = database
+    """One index. Its caller holds the folder's lock."""
+
+    def __init__(self, folder: Path, vectors: Vectors) -> None:
+        self.keywords = folder / "keywords"
+        self.outdated: list[Path] = []
+        """The files that `update` found to be deleted or changed."""
+        self._folder, self._vectors = folder, vectors
+        self._database = Database(folder / "documents.sqlite", _TABLES)
         self._committed = time.monotonic()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def is_empty(self) -> bool:
+        return not self._database.rows("SELECT 1 FROM files LIMIT 1")
 
     def update(self, files: Sequence[File], withheld: Sequence[Path]) -> list[Entry]:
         """Reads and embeds what is new, and forgets what is gone."""
-        rows = self._database.execute("SELECT path, version, digest, size, fault FROM files NATURAL JOIN readings")
+        rows = self._database.rows("SELECT path, version, digest, size, fault FROM files NATURAL JOIN readings")
         known = {path: row for path, *row in rows}
         entries = []
         for file in track(files, "Reading", unit=" files"):
             version, *reading = known.pop(os.fsencode(file.path), [None])
-            unchanged = version == _stamp(file.version) and not file.fault
-            entries.append(Entry(file, *reading) if unchanged else self._entry(file))
+            if version == _stamp(file.version) and not file.fault:
+                entries.append(Entry(file, *reading))
+                continue
+            entries.append(entry := self._entry(file))
+            if reading and not entry.digest:  # It can no longer be read, so its old text must not stay.
+                known[os.fsencode(file.path)] = reading
+            elif reading and reading[0] != entry.digest:
+                self.outdated.append(file.path)
         # What is only withheld from this run stays for the others.
-        gone = [path for path in known if not any(map(Path(os.fsdecode(path)).is_relative_to, withheld))]
-        self._database.executemany("DELETE FROM files WHERE path = ?", [(path,) for path in gone])
-        self._database.executescript("""
-            DELETE FROM readings WHERE content NOT IN (SELECT content FROM files);
-            DELETE FROM passages WHERE digest NOT IN (SELECT digest FROM readings);
-            DELETE FROM vectors WHERE digest NOT IN (SELECT digest FROM readings);
-        """)
+        gone = [Path(os.fsdecode(path)) for path in known]
+        gone = [path for path in gone if not (any(map(path.is_relative_to, withheld)) and version_of(path))]
+        self.outdated += gone
+        self._delete(gone)
         self._embed(entries)
+        self._release_vectors()  # Only now, since an edited file's passages are mostly the same.
         return entries
+
+    def remove(self, paths: Sequence[Path], only_if_changed: bool = False) -> list[Path]:
+        """Forgets the files at or under these paths, and returns them."""
+        wanted = set(paths)
+        rows = self._database.rows("SELECT path, version FROM files")
+        stamps = {Path(os.fsdecode(path)): stamp for path, stamp in rows}
+        files = [file for file in stamps if not wanted.isdisjoint([file, *file.parents])]
+        if only_if_changed:
+            files = [file for file in files if stamps[file] != _stamp(version_of(file))]
+        self._delete(files)
+        self._release_vectors()
+        return files
 
     def lines(self, digest: str) -> list[bytes]:
         """The passages as JSON, which is smaller than they are and is parsed only when one is found."""
-        (lines,) = self._database.execute("SELECT lines FROM passages WHERE digest = ?", [digest]).fetchone()
-        return bytes(lines).split(b"\n")
+        lines = self._cell("SELECT lines FROM passages WHERE digest = ?", digest)
+        if not isinstance(lines, bytes) or _digest(lines) != digest:
+            self._database.discard("passages differ from their digest")
+        return lines.split(b"\n")
 
     def texts(self, digest: str) -> Iterator[str]:
         return (searched_text(json.loads(line)) for line in self.lines(digest))
@@ -89,10 +114,15 @@ class Store:
         vectors = np.empty((sum(entry.size for entry in entries), DIMENSIONS), dtype=np.float32)
         start = 0
         for entry in entries:
-            (matrix,) = self._database.execute("SELECT matrix FROM vectors WHERE digest = ?", [entry.digest]).fetchone()
-            vectors[start : start + entry.size] = np.frombuffer(matrix, dtype=np.float32).reshape(entry.size, -1)
+            matrix = unit_vectors(self._cell("SELECT matrix FROM vectors WHERE digest = ?", entry.digest), entry.size)
+            if matrix is None:
+                self._database.discard("vectors are missing")
+            vectors[start : start + entry.size] = matrix
             start += entry.size
         return vectors
+
+    def _cell(self, query: str, key: str) -> object:
+        return next((cell for (cell,) in self._database.rows(query, key)), None)
 
     def _entry(self, file: File) -> Entry:
         if file.fault:
@@ -100,33 +130,48 @@ class Store:
         try:
             check_document(file.path)
             return self._read(replace(file, version=_settled_version(file.path)))
-        except ModelError:
+        except (ModelError, CacheError):
             raise
         except (InputError, OSError, MemoryError) as error:
             return Entry(file, fault=_reason(error, file.path), may_pass=_may_pass(error))
 
     def _read(self, file: File) -> Entry:
         with file.path.open("rb") as stream:
-            content = hashlib.file_digest(stream, "sha256").hexdigest() + file.path.suffix.lower()
-        query = "SELECT digest, size, fault FROM readings WHERE content = ?"
-        row = self._database.execute(query, [content]).fetchone()
-        reading = None if row else _reading(file.path)
+            content = f"{hashlib.file_digest(stream, 'sha256').hexdigest()}{file.path.suffix.lower()} {_code_digest()}"
+        rows = self._database.rows("SELECT digest, size, fault FROM readings WHERE content = ?", content)
+        reading = None if rows else _reading(file.path)
         if version_of(file.path) != file.version:
             return Entry(file, fault="it changed while it was being read", may_pass=True)
         if reading:
             lines = "\n".join(json.dumps(passage) for passage in reading.passages).encode()
-            row = hashlib.sha256(lines).hexdigest()[:32], len(reading.passages), reading.left_out
-            self._write("passages", row[0], lines)
-            self._write("readings", content, *row)
+            rows = [(_digest(lines), len(reading.passages), reading.left_out)]
+            self._write("passages", rows[0][0], lines)
+            self._write("readings", content, *rows[0])
         self._write("files", os.fsencode(file.path), _stamp(file.version), content)
-        return Entry(file, *row)
+        return Entry(file, *rows[0])
+
+    def _delete(self, files: Sequence[Path]) -> None:
+        """Deletes these files' rows, and then all that no file points to."""
+        self._database.change("DELETE FROM files WHERE path = ?", [[os.fsencode(file)] for file in files])
+        self._database.rows("DELETE FROM readings WHERE content NOT IN (SELECT content FROM files)")
+        unused = self._database.rows("SELECT digest FROM passages WHERE digest NOT IN (SELECT digest FROM readings)")
+        if unused:
+            shutil.rmtree(self.keywords, ignore_errors=True)
+        self._database.change("DELETE FROM passages WHERE digest = ?", unused)
+        self._database.change("DELETE FROM vectors WHERE digest = ?", unused)
+        self._database.commit()
+
+    def _release_vectors(self) -> None:
+        held = self._database.rows("SELECT digest FROM passages")
+        self._vectors.keep_only(self._folder, {digest for (digest,) in held})
 
     def _embed(self, entries: Sequence[Entry]) -> None:
-        done = {digest for (digest,) in self._database.execute("SELECT digest FROM vectors")}
+        done = {digest for (digest,) in self._database.rows("SELECT digest FROM vectors")}
         waiting = {entry.digest: entry.size for entry in entries if entry.size and entry.digest not in done}
         if not waiting:
             return
-        with closing(stored_vectors(text for digest in waiting for text in self.texts(digest))) as embedded:
+        texts = ((digest, text) for digest in waiting for text in self.texts(digest))
+        with closing(self._vectors.of(self._folder, texts)) as embedded:
             vectors = track(embedded, "Indexing", sum(waiting.values()), " passages")
             for digest, size in waiting.items():
                 self._write("vectors", digest, b"".join(islice(vectors, size)))
@@ -134,54 +179,26 @@ class Store:
         self._database.commit()
 
     def _write(self, table: str, *row: object) -> None:
-        self._database.execute(f"INSERT OR REPLACE INTO {table} VALUES ({','.join('?' * len(row))})", row)
+        self._database.change(f"INSERT OR REPLACE INTO {table} VALUES ({','.join('?' * len(row))})", [row])
         if time.monotonic() - self._committed > 1:
             self._database.commit()
             self._committed = time.monotonic()
 
 
-@contextmanager
-def open_store(roots: Sequence[Path]) -> Iterator[Store]:
-    """One process at a time: a second would only repeat the work that it can wait for."""
-    name = hashlib.sha256(b"\0".join([_code_digest(), *map(os.fsencode, roots)])).hexdigest()[:24]
-    folder = cache_folder("index") / name
-    try:
-        with locked(lock_path(folder), "indexing the same documents"):
-            if not folder.is_dir():
-                _remove_unused(folder.parent)
-                folder.mkdir(mode=0o700)  # It holds the documents' text.
-            os.utime(folder)
-            with closing(sqlite3.connect(folder / "documents.sqlite")) as database:
-                database.executescript(_TABLES)
-                yield Store(folder, database)
-    except InputError:
-        raise
-    except (sqlite3.Error, OSError, ValueError) as error:  # tantivy raises ValueError.
-        raise InputError(f"Cannot use the index {folder} ({error}); it is safe to delete.") from error
-
-
-_READERS_USE = ("files/text", "files/number_formats", "files/sheets", "language/sentences")
-
-
 @cache
-def _code_digest() -> bytes:
-    """Other code may read the same file differently, so it starts afresh. Vectors are still reused."""
-    here = Path(__file__).parent
-    modules = [here / f"{name}.py" for name in ("keywords", "passages", "sections", "store")]
-    modules += [here.parent / f"{name}.py" for name in _READERS_USE]
-    modules += sorted((here / "formats").rglob("*.py"))
-    return hashlib.sha256(b"".join([EMBEDDER.encode(), *(path.read_bytes() for path in modules)])).digest()
+def _code_digest() -> str:
+    """A digest of the code that reads documents. Other code may read a file differently, so it reads each again."""
+    package = Path(__file__).parents[1]
+    patterns = ("retrieval/**/*.py", "files/*.py", "language/sentences.py")
+    return _digest(b"".join(path.read_bytes() for pattern in patterns for path in sorted(package.glob(pattern))))
 
 
-def _remove_unused(home: Path) -> None:
-    for folder in home.iterdir():
-        with suppress(OSError):
-            if folder.is_dir() and time.time() - folder.stat().st_mtime > _UNUSED_DAYS * 86400:
-                shutil.rmtree(folder)
+def _digest(lines: bytes) -> str:
+    return hashlib.sha256(lines).hexdigest()[:32]
 
 
 def _stamp(version: Version | None) -> str:
-    return str(tuple(version or ()))
+    return f"{tuple(version or ())} {_code_digest()}"
 
 
 def _settled_version(path: Path) -> Version | None:
@@ -199,7 +216,7 @@ def _reading(path: Path) -> Reading:
     try:
         return read_document(path)
     except InputError as error:
-        if _may_pass(error) or isinstance(error, ModelError):
+        if _may_pass(error) or isinstance(error, ModelError | CacheError):
             raise
         return Reading([], _reason(error, path))
 

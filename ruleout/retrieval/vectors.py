@@ -1,41 +1,73 @@
-"""Passage vectors, kept in the cache under a digest of their text.
+"""Passage vectors, shared by all indexes and found by a digest of their text.
 
-That one rule follows edits and moves, resumes an interrupted build and can never be stale.
+That one rule follows edits and moves, resumes an interrupted build and can never be stale. A vector gives away
+much of its text, so each is kept only as long as its owner, the reading of a document in some index.
 """
 
 import hashlib
 import os
-import sqlite3
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from itertools import islice
+from pathlib import Path
 
-from ruleout.errors import InputError
-from ruleout.files.cache import cache_folder
-from ruleout.retrieval.embedding import EMBEDDER, embed
+import numpy as np
+
+from ruleout.retrieval.database import Database
+from ruleout.retrieval.embedding import DIMENSIONS, EMBEDDER, Vector, embed
 
 _CHUNK = 64
+_TABLES = """
+CREATE TABLE IF NOT EXISTS vectors (digest BLOB, folder TEXT, reading TEXT, vector BLOB);
+CREATE INDEX IF NOT EXISTS by_digest ON vectors (digest);
+CREATE UNIQUE INDEX IF NOT EXISTS by_owner ON vectors (folder, reading, digest);
+"""
 
 
-def stored_vectors(texts: Iterator[str]) -> Generator[bytes, None, None]:
-    path = cache_folder("index") / f"{EMBEDDER.replace('/', '--')}.sqlite"
-    threads = min(8, os.cpu_count() or 1)
-    try:
-        with closing(sqlite3.connect(path, timeout=60)) as store, ThreadPoolExecutor(threads) as pool:
-            store.execute("CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB)")
+class Vectors:
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._database = Database(home / f"{EMBEDDER.replace('/', '--')}.sqlite", _TABLES)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def of(self, folder: Path, texts: Iterator[tuple[str, str]]) -> Generator[bytes, None, None]:
+        """The vector for each pair of a reading and a text, embedding only those that no index has."""
+        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
             while chunk := list(islice(texts, _CHUNK)):
-                yield from _chunk(store, pool, chunk)
-    except sqlite3.Error as error:
-        raise InputError(f"Cannot use the index {path} ({error}); it is safe to delete.") from error
+                yield from self._chunk(folder, chunk, pool)
+
+    def keep_only(self, folder: Path, readings: Collection[str]) -> None:
+        held = self._database.rows("SELECT DISTINCT folder, reading FROM vectors WHERE folder = ?", folder.name)
+        gone = [row for row in held if row[1] not in readings]
+        self._database.change("DELETE FROM vectors WHERE folder = ? AND reading = ?", gone)
+        self._database.commit()
+
+    def drop_orphans(self) -> None:
+        """Deletes the vectors of the indexes that have been removed."""
+        for (name,) in self._database.rows("SELECT DISTINCT folder FROM vectors"):
+            if not (self._home / name).is_dir():
+                self.keep_only(self._home / name, ())
+
+    def _chunk(self, folder: Path, chunk: Sequence[tuple[str, str]], pool: ThreadPoolExecutor) -> list[bytes]:
+        digests = [hashlib.sha256(text.encode()).digest() for _, text in chunk]
+        vectors = {digest: vector for digest in digests if (vector := self._known(digest))}
+        missing = {digest: text for digest, (_, text) in zip(digests, chunk, strict=True) if digest not in vectors}
+        vectors |= zip(missing, (vector.tobytes() for vector in pool.map(embed, missing.values())), strict=True)
+        rows = [(key, folder.name, reading, vectors[key]) for key, (reading, _) in zip(digests, chunk, strict=True)]
+        self._database.change("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", rows)
+        self._database.commit()
+        return [vectors[digest] for digest in digests]
+
+    def _known(self, digest: bytes) -> bytes | None:
+        rows = self._database.rows("SELECT vector FROM vectors WHERE digest = ? LIMIT 1", digest)
+        return rows[0][0] if rows and unit_vectors(rows[0][0], 1) is not None else None
 
 
-def _chunk(store: sqlite3.Connection, pool: ThreadPoolExecutor, texts: Sequence[str]) -> list[bytes]:
-    digests = [hashlib.sha256(text.encode()).digest() for text in texts]
-    marks = ",".join("?" * len(digests))
-    known = dict(store.execute(f"SELECT digest, vector FROM vectors WHERE digest IN ({marks})", digests))
-    missing = {digest: text for digest, text in zip(digests, texts, strict=True) if digest not in known}
-    fresh = dict(zip(missing, (vector.tobytes() for vector in pool.map(embed, missing.values())), strict=True))
-    with store:
-        store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh.items())
-    return [known.get(digest) or fresh[digest] for digest in digests]
+def unit_vectors(stored: object, count: int) -> Vector | None:
+    """The matrix in stored bytes, or None if they are not `count` vectors of length 1, and so are damaged."""
+    if not isinstance(stored, bytes) or len(stored) != count * DIMENSIONS * 4:
+        return None
+    matrix = np.frombuffer(stored, dtype=np.float32).reshape(count, DIMENSIONS)
+    return matrix if (abs(np.einsum("ij,ij->i", matrix, matrix) - 1) < 1e-4).all() else None

@@ -6,9 +6,11 @@ import threading
 from asyncio import wrap_future
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import Future
-from functools import cache, partial
+from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar, cast
+
+from ruleout.files.forking import per_process
 
 T = TypeVar("T")
 
@@ -36,8 +38,7 @@ class _Pool:
                     future.set_exception(error)
 
 
-_pool = cache(_Pool)
-_opening = threading.Lock()
+_pool = per_process(_Pool)
 
 
 async def in_pool(call: Callable[[], T], size: int, name: str = "hosted") -> T:
@@ -45,9 +46,7 @@ async def in_pool(call: Callable[[], T], size: int, name: str = "hosted") -> T:
 
     An async client would be bound to the event loop that first used it. The context carries LangChain's config.
     """
-    with _opening:
-        pool = _pool(name, size)
-    return await wrap_future(pool.start(call))
+    return await wrap_future(_pool(name, size).start(call))
 
 
 async def gather_all(calls: Iterable[Awaitable[T]]) -> list[T]:

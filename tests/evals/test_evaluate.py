@@ -7,7 +7,6 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from filelock import FileLock
 from langchain_core.language_models import FakeListChatModel
 from scripted import Scripted
 
@@ -15,7 +14,7 @@ from ruleout.errors import CallError, InputError, ServiceError
 from ruleout.evals import plots
 from ruleout.evals.evaluate import evaluate
 from ruleout.evals.folder import Folder
-from ruleout.files.cache import lock_path
+from ruleout.files.locks import locked
 
 CITIES = ["Oslo", "Lima", "Rome"]
 KEYS = ["Oslo", "Oslo", "Oslo", "Lima", "Lima", "Rome"]
@@ -275,7 +274,7 @@ def test_the_users_own_files_are_never_overwritten(quiz, out):
 
 
 def test_two_runs_cannot_share_a_folder(quiz, out):
-    with FileLock(lock_path(out)), pytest.raises(InputError, match="Another run"):
+    with locked(out / "run.json"), pytest.raises(InputError, match="Another run"):
         evaluate(quiz, out=out, model=model())
 
 

@@ -8,7 +8,7 @@ from ruleout.retrieval.formats.registry import read_document
 def own_cache(tmp_path_factory, monkeypatch):
     """An empty index for each test, beside the models that are already there."""
     home = tmp_path_factory.mktemp("cache")
-    (home / "models").symlink_to(cache_folder("models"), target_is_directory=True)
+    (home / "models").symlink_to(cache_folder("models", private=False), target_is_directory=True)
     monkeypatch.setenv("RULEOUT_CACHE", str(home))
     return home
 

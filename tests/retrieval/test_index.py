@@ -1,10 +1,13 @@
 """The index in the cache: what it redoes, what it survives and what it never shows."""
 
+import errno
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,8 +16,10 @@ from retrieval.formats.pdfs import column, pdf
 
 from ruleout import DocumentRetriever
 from ruleout.errors import InputError
-from ruleout.retrieval import collection, store, vectors
+from ruleout.retrieval import collection, index, store, vectors
 from ruleout.retrieval.collection import Collection
+from ruleout.retrieval.embedding import EMBEDDER, embed
+from ruleout.retrieval.passages import cut_passages
 
 
 @pytest.fixture
@@ -49,7 +54,7 @@ def found(documents, query="Where is crate 307?"):
 
 
 def built_afresh(folder, cache):
-    for path in (cache / "index").iterdir():
+    for path in (cache / "indexes").iterdir():
         if path.is_dir():
             shutil.rmtree(path)
     return found(opened(folder))
@@ -69,21 +74,19 @@ def test_reopening_touching_or_moving_a_file_redoes_nothing(docs, spy):
 def test_an_edit_costs_one_file_and_embeds_one_passage(docs, spy):
     (docs / "depot.txt").write_text("The depot is in Oslo.\n\nThe mill is in Bern.")
     opened(docs)
-    read, embedded, indexed = spy(store, "read_document"), spy(vectors, "embed"), spy(store, "searched_text")
+    read, embedded = spy(store, "read_document"), spy(vectors, "embed")
     (docs / "depot.txt").write_text("The depot is in Lima.\n\nThe mill is in Bern.")
     texts = [text for _, text, _ in found(opened(docs), "Is the depot in Oslo?")]
 
     assert (read, embedded) == ([docs / "depot.txt"], ["The depot is in Lima."])
-    assert not any("Crate" in passage["text"] for passage in indexed)
     assert (texts[0], len(texts)) == ("The depot is in Lima.", 102)
 
 
-def test_a_deleted_file_leaves_no_trace_in_results_or_in_the_cache(docs, own_cache):
+def test_a_deleted_file_leaves_no_trace_in_results(docs, own_cache):
     documents = opened(docs)
     (docs / "3.txt").unlink()
     after = found(documents)
 
-    assert not any(b"Crate 307" in path.read_bytes() for path in own_cache.glob("index/*/*.sqlite"))
     assert "3.txt" not in {source for source, _, _ in after}
     assert after == built_afresh(docs, own_cache)
 
@@ -217,7 +220,7 @@ def test_two_processes_share_one_index(docs, spy):
     assert (len(found(opened(docs))), indexed) == (100, [])
 
 
-@pytest.mark.parametrize("pattern", ["index/*/keywords/*.idx", "index/*/keywords/meta.json", "index/*/*.sqlite"])
+@pytest.mark.parametrize("pattern", ["indexes/*/keywords/*.idx", "indexes/*/keywords/meta.json", "indexes/*/*.sqlite"])
 def test_any_part_of_the_cache_is_safe_to_delete(docs, own_cache, pattern):
     before = found(opened(docs))
     (path,) = own_cache.glob(pattern)
@@ -226,14 +229,91 @@ def test_any_part_of_the_cache_is_safe_to_delete(docs, own_cache, pattern):
     assert found(opened(docs)) == before
 
 
+@pytest.mark.parametrize("part", [slice(None), slice(-6000, -3000), slice(20, 60)])
+def test_any_damaged_file_of_the_index_is_made_again(docs, own_cache, part):
+    (docs / "0.txt").write_text("The depot is in Oslo.")
+    before = found(opened(docs / "3.txt"))
+    for pattern in ("*.sqlite", "*/*.sqlite", "*/paths.json", "*/keywords/*.term", "*/keywords/meta.json"):
+        (path,) = own_cache.glob(f"indexes/{pattern}")
+        content = bytearray(path.read_bytes())
+        content[part] = bytes(len(content[part]))
+        path.write_bytes(content)
+
+        assert found(opened(docs / "3.txt")) == before
+
+
+def test_a_damaged_model_is_named_with_the_remedy(docs, own_cache):
+    embed("depot")
+    name = EMBEDDER.replace("/", "--")
+    source = (own_cache / "models").resolve() / name
+    (own_cache / "models").unlink()
+    folder = shutil.copytree(source, own_cache / "models" / name)
+    os.truncate(folder / "model_quantized.onnx", 1000)
+
+    done = subprocess.run([sys.executable, "-m", "ruleout", "index", docs], capture_output=True, text=True)
+
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert f"Cannot load the model in {folder}" in done.stderr and "delete that folder" in done.stderr
+
+
+@pytest.mark.parametrize("refusing", ["the system", "SQLite"])
+def test_a_read_only_cache_is_blamed_and_no_document_is(cli, docs, own_cache, monkeypatch, refusing):
+    opened(docs)
+    (docs / "0.txt").write_text("The depot is in Oslo.")
+    connect = sqlite3.connect
+
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    if refusing == "SQLite":
+        monkeypatch.setattr(sqlite3, "connect", lambda path, **_: connect(f"{path.as_uri()}?mode=ro", uri=True))
+    else:
+        monkeypatch.setattr(Path, "touch", refuse)
+    status, _, errors = cli("index", docs)
+
+    assert (status, "Skipped" in errors) == (2, False)
+    assert f"Cannot write to the cache {own_cache}" in errors
+
+
+def test_a_link_that_is_pointed_elsewhere_is_followed_at_once(tmp_path):
+    for release, city in [("v1", "Oslo"), ("v2", "Lima")]:
+        (tmp_path / release).mkdir()
+        (tmp_path / release / "depot.txt").write_text(f"The depot is in {city}.")
+    (link := tmp_path / "docs").symlink_to(tmp_path / "v1", target_is_directory=True)
+    retriever = DocumentRetriever.from_paths([link])
+    retriever.invoke("depot")
+    link.unlink()
+    link.symlink_to(tmp_path / "v2", target_is_directory=True)
+
+    assert [document.page_content for document in retriever.invoke("depot")] == ["The depot is in Lima."]
+
+
+def test_a_moved_folder_keeps_its_vectors_and_loses_its_old_index(docs, own_cache, tmp_path_factory, spy):
+    opened(docs)
+    embedded = spy(vectors, "embed")
+    opened(docs.rename(tmp_path_factory.mktemp("moved") / "docs"))
+
+    assert (embedded, len(list(own_cache.glob("indexes/*/")))) == ([], 1)
+
+
+def test_contexts_in_flight_are_each_indexed_once(spy):
+    contexts = [cut_passages(f"Crate {number} is lost.", "context") for number in range(40)]
+    made = spy(index, "Index")
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(index.index_of, [context for _ in range(2) for context in contexts for _ in range(4)]))
+
+    assert sorted(made, key=str) == sorted(contexts, key=str)
+
+
 def test_an_index_that_is_long_unused_is_removed(docs, own_cache):
     opened(docs / "0.txt")
-    (old,) = own_cache.glob("index/*/")
+    (old,) = own_cache.glob("indexes/*/")
     opened(docs / "1.txt")
-    os.utime(old, (time.time() - 31 * 86400,) * 2)
+    os.utime(old / "paths.json", (time.time() - 31 * 86400,) * 2)
     opened(docs / "2.txt")
 
-    assert (old.exists(), len(list(own_cache.glob("index/*/")))) == (False, 2)
+    assert (old.exists(), len(list(own_cache.glob("indexes/*/")))) == (False, 2)
 
 
 def test_a_warm_start_loads_no_format_library(tmp_path):

@@ -2,11 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ruleout.batch.output.findings import Finding, finding
 from ruleout.batch.questions import Bank, Row, Table
+from ruleout.errors import RuleoutError
 from ruleout.language.labels import labels_for
 from ruleout.question import MOST_OPTIONS
 from ruleout.result import Result
@@ -20,7 +21,7 @@ class Line(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """One sheet of the output. Its lines are made as they are asked for, so grids must be gone through in order."""
+    """One sheet of the output. Its lines are made as they are asked for."""
 
     name: str
     titles: list[list[str]]
@@ -33,29 +34,31 @@ class Grid(NamedTuple):
 
 
 def grids(bank: Bank, results: Iterable[Result]) -> list[Grid]:
-    """`results` has one for each of the bank's rows, in their order."""
-    findings = map(finding, results)
+    """Joins each row to the result that names its line. Of two such results, the later counts."""
+    asked = {row.line for row in bank.rows}
+    findings = {result.line: finding(result) for result in results if result.line and result.line in asked}
+    if missing := asked - findings.keys():
+        raise RuleoutError(f"There is no result for the question on line {min(missing)}.")
     if not bank.tables:
         return [_of_fields(bank.rows, findings)]
-    asked = {row.line for row in bank.rows}
-    return [_of_table(table, asked, findings) for table in bank.tables]
+    return [_of_table(table, findings) for table in bank.tables]
 
 
-def _of_table(table: Table, asked: set[int], findings: Iterator[Finding]) -> Grid:
+def _of_table(table: Table, findings: Mapping[int, Finding]) -> Grid:
     sheet, header = table.sheet, table.header
     if header is None:
         return Grid(sheet.name, sheet.rows, [], [], sheet.rows[:50], sheet.hidden)
     width = max(map(len, sheet.rows))
     names = sheet.rows[header - 1] if header else [f"column {letter}" for letter in labels_for(width)]
     lines = (
-        Line(_padded(row, width), next(findings) if table.offset + number in asked else None)
+        Line(_padded(row, width), findings.get(table.offset + number))
         for number, row in enumerate(sheet.rows[header:], header + 1)
     )
     titles = sheet.rows[: max(header - 1, 0)]
     return Grid(sheet.name, titles, _padded(names, width), lines, sheet.rows[header : header + 50], sheet.hidden)
 
 
-def _of_fields(rows: list[Row], findings: Iterator[Finding]) -> Grid:
+def _of_fields(rows: list[Row], findings: Mapping[int, Finding]) -> Grid:
     """For a file that is not a table: a column for each field, and for each option."""
     spans: Counter[str] = Counter({"question": 0} if not any(row.fields for row in rows) else {})
     for row in rows:
@@ -73,7 +76,7 @@ def _of_fields(rows: list[Row], findings: Iterator[Finding]) -> Grid:
             found += _padded([_text(part) for part in several[: span or 1]], span)
         return found
 
-    lines = (Line(cells(row), next(findings)) for row in rows)
+    lines = (Line(cells(row), findings[row.line]) for row in rows)
     return Grid("", [], header, lines, [cells(row) for row in rows[:50]])
 
 

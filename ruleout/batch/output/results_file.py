@@ -1,18 +1,17 @@
 """A JSON Lines file of results that a stopped run can take up again."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from io import BytesIO
 from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from ruleout.errors import InputError, RuleoutError, invalid
 from ruleout.files.atomic import replacing
-from ruleout.files.cache import lock_path
+from ruleout.files.locks import locked
 from ruleout.files.progress import notify
 from ruleout.files.text import read_text
 from ruleout.result import Result
@@ -76,13 +75,17 @@ def _is_cut_short(text: bytes, error: ValidationError) -> bool:
 @contextmanager
 def open_results(path: Path, run: str) -> Iterator[ResultsFile]:
     """Rows are appended as they finish, and put in order when the run ends."""
+    with ExitStack() as opening:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # Locked first, or the file might be one that a finishing run is about to replace.
+            opening.enter_context(locked(path))
+            file = opening.enter_context(path.open("a+b"))
+        except OSError as error:
+            raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+        held = opening.pop_all()
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = path.open("a+b")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    try:
-        with file, FileLock(lock_path(path), blocking=False):
+        with held:
             results = ResultsFile(file, path, run)
             yield results
             try:
@@ -91,8 +94,6 @@ def open_results(path: Path, run: str) -> Iterator[ResultsFile]:
                     file.close()  # Windows does not replace an open file.
             except RuleoutError as error:
                 raise RuleoutError(f"{error} It has all the results; the same command finishes the run.") from error
-    except Timeout:
-        raise InputError(f"Another run is writing {path}.") from None
     except OSError as error:
         raise RuleoutError(f"Cannot write {path}: {error.strerror}. The same command resumes the run.") from error
 

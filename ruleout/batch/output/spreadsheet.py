@@ -2,17 +2,19 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
 from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from ruleout.batch.output.csv_file import write_csv
-from ruleout.batch.output.grids import grids
+from ruleout.batch.output.grids import Grid, grids
 from ruleout.batch.output.results_file import read_results
 from ruleout.batch.questions import Bank
 from ruleout.errors import InputError, RuleoutError
 from ruleout.files.atomic import check_writable, replacing
 from ruleout.files.sheets import WORKBOOK_SUFFIXES
+from ruleout.result import Result
 
 SUFFIXES = (".csv", ".xlsx")
 
@@ -46,11 +48,13 @@ class Spreadsheet:
             )
 
     def write(self, bank: Bank, source: Path, run: str) -> None:
+        """Writes the results of `run` beside their questions."""
+        sheets = grids(bank, self._results(run))
         try:
             if self.path.exists() and not os.access(self.path, os.W_OK):
                 raise RuleoutError(f"Cannot write {self.path}: it is read-only.")
             with replacing(self.path) as file:
-                self._fill(file, bank, source)
+                self._fill(file, sheets, bank, source)
                 self.check(run)  # It may have been saved over while the run went on.
                 file.seek(0)
                 # The receipt comes first, so that no kill can leave the file without one.
@@ -62,8 +66,13 @@ class Spreadsheet:
                 f"{error}{hint} The results are safe in {self.journal}; the same command writes them out."
             ) from error
 
-    def _fill(self, file: BinaryIO, bank: Bank, source: Path) -> None:
-        sheets = grids(bank, read_results(self.journal))
+    def _results(self, run: str) -> Iterator[Result]:
+        for result in read_results(self.journal):
+            if result.run != run:
+                raise RuleoutError(f"{self.journal} now holds results of another run; choose another --out.")
+            yield result
+
+    def _fill(self, file: BinaryIO, sheets: list[Grid], bank: Bank, source: Path) -> None:
         if self.path.suffix.lower() == ".csv":
             # Excel splits at the separator of its region, which is the one that it saved the questions with.
             write_csv(sheets, file, ";" if any(table.sheet.separator == ";" for table in bank.tables) else ",")

@@ -5,15 +5,14 @@ import threading
 from collections.abc import Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from functools import cache
 from typing import Any, TypeVar
+
+from ruleout.files.forking import per_process
 
 T = TypeVar("T")
 
-_starting = threading.Lock()
 
-
-@cache
+@per_process
 def _loop() -> asyncio.AbstractEventLoop:
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="ruleout-loop", daemon=True).start()
@@ -22,10 +21,8 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 @contextmanager
 def in_background(work: Coroutine[Any, Any, T]) -> Iterator[Future[T]]:
-    """The work sees the caller's context variables, and is cancelled if the caller leaves early."""
-    with _starting:
-        loop = _loop()
-    future = asyncio.run_coroutine_threadsafe(work, loop)
+    """Starts the work, which sees the caller's context variables and is cancelled if the caller leaves early."""
+    future = asyncio.run_coroutine_threadsafe(work, _loop())
     try:
         yield future
     finally:

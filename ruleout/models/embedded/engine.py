@@ -13,6 +13,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ruleout.errors import CallError
+from ruleout.files.forking import in_forked_child
 from ruleout.models.embedded.device import first_logits, load_translator
 from ruleout.models.meter import count_call, count_tokens
 
@@ -58,7 +59,8 @@ class Engine:
         self._running = threading.Lock()
         threading.Thread(target=self._serve, name="ruleout-engine", daemon=True).start()
         # An interpreter that exits in the middle of a batch aborts inside CTranslate2.
-        atexit.register(self._running.acquire)
+        atexit.register(wait := self._running.acquire)
+        in_forked_child(lambda: atexit.unregister(wait))
 
     async def score(self, prompt: str, labels: list[str]) -> list[float]:
         """How likely the reply is to begin with each label, among those labels. Nothing is written."""

@@ -1,17 +1,13 @@
 """A T5 model as text in, text or odds out. It hides loading, the vocabulary's gaps and the transcript."""
 
-import threading
-from functools import cache
-
+from ruleout.files.forking import per_process
 from ruleout.models.embedded.engine import WINDOW, Decoding, Engine
 from ruleout.models.embedded.spelling import Spelling
 from ruleout.models.embedded.store import converted_model
 from ruleout.models.meter import transcribe
 
-_loading = threading.Lock()
 
-
-@cache
+@per_process
 def load(model: str) -> tuple[Engine, Spelling]:
     """One engine per model in a process, so that all its questions share batches."""
     engine = Engine(converted_model(model))
@@ -25,8 +21,7 @@ class T5:
         self.name = name
 
     def prepare(self) -> None:
-        with _loading:
-            load(self.name)
+        load(self.name)
 
     def unreadable(self, text: str) -> list[str]:
         """The characters that the model has no token for."""

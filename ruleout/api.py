@@ -17,6 +17,7 @@ from ruleout.graphs.runtime.background import in_background
 from ruleout.graphs.runtime.events import Event
 from ruleout.language.forms import Kind
 from ruleout.models.choice import Model
+from ruleout.options import Options
 from ruleout.question import Question
 from ruleout.result import Result
 from ruleout.retrieval.context import read_context
@@ -45,7 +46,7 @@ def create_eliminator(
     *,
     checkpointer: Checkpointer = None,
     review: bool = False,
-    options: Sequence[str] | None = None,
+    options: Options | None = None,
     **settings: Unpack[SettingKeywords],
 ) -> Graph:
     """A compiled LangGraph graph from a question or messages to `{"result": Result}`. Models load on its first run."""
@@ -54,7 +55,7 @@ def create_eliminator(
 
 def solve(
     question: str,
-    options: Sequence[str] | None = None,
+    options: Options | None = None,
     *,
     on_event: Listener | None = None,
     config: RunnableConfig | None = None,
@@ -74,7 +75,7 @@ def solve(
 
 async def asolve(
     question: str,
-    options: Sequence[str] | None = None,
+    options: Options | None = None,
     *,
     on_event: Listener | None = None,
     config: RunnableConfig | None = None,
@@ -85,7 +86,7 @@ async def asolve(
     return await _run(graph, fields, config, on_event)
 
 
-def _prepared(question: str, options: Sequence[str] | None, given: SolveKeywords) -> tuple[Graph, dict[str, Any]]:
+def _prepared(question: str, options: Options | None, given: SolveKeywords) -> tuple[Graph, dict[str, Any]]:
     """Checks the question before any download, and downloads in the caller's thread, where Ctrl-C works."""
     keywords: dict[str, Any] = dict(given)
     fields = {name: keywords.pop(name, None) for name in _QUESTION_FIELDS}

@@ -4,7 +4,17 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Self, TypedDict
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    ModelWrapValidatorHandler,
+    ValidationError,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
 
 from ruleout.errors import InputError, invalid
 from ruleout.language.forms import Form
@@ -13,6 +23,7 @@ from ruleout.language.labels import MOST_OPTIONS as MOST_OPTIONS
 from ruleout.language.labels import labels_for
 from ruleout.language.quotes import Passage
 from ruleout.language.sentences import one_line
+from ruleout.options import Option, read_option_objects
 
 MOST_SENTENCES = 12
 LONGEST_QUESTION = 20_000
@@ -24,6 +35,10 @@ class Problem(TypedDict):
 
     question: str
     options: list[str]
+    descriptions: dict[str, str]
+    """By the option's text, for those that have one."""
+    option_examples: dict[str, list[str]]
+    """Likewise. Those of fixed options are left out, to keep checkpoints small; see `Dependencies.options_of`."""
     context: str
     documents: list[Passage]
     """The context again, with its sources and pages, if it was given as documents."""
@@ -42,6 +57,8 @@ def plain_problem(question: str, form: Form = "open", options: Sequence[str] = (
     return Problem(
         question=question,
         options=list(options),
+        descriptions={},
+        option_examples={},
         context=context,
         documents=[],
         kind="one",
@@ -77,11 +94,19 @@ class Question(BaseModel):
     id: str | None = None
     question: str = Field(max_length=LONGEST_QUESTION)
     options: list[str] = []
+    """The texts. `full_options` has their descriptions and examples, and so has `model_dump`."""
     context: str = Field("", max_length=LONGEST_CONTEXT)
     kind: Kind = "one"
     answer: list[str] | None = None
     """The user's key: labels, or accepted texts for an open question. It never reaches a model."""
     extra: dict[str, JsonValue] = {}
+    _objects: Sequence[Option] = ()
+    """The options that are more than a text. As a field, it would take a name from the user's own columns."""
+
+    @property
+    def full_options(self) -> list[Option]:
+        objects = {option.text: option for option in self._objects}
+        return [objects.get(text) or Option(text=text) for text in self.options]
 
     @classmethod
     def parse(cls, fields: Mapping[str, Any]) -> Self:
@@ -95,6 +120,20 @@ class Question(BaseModel):
             return cls.model_validate(known)
         except ValidationError as error:
             raise invalid(error) from None
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _take_option_objects(cls, fields: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        objects = read_option_objects(fields.get("options")) if isinstance(fields, Mapping) else None
+        if objects is None:
+            return validate(fields)
+        question = validate({**fields, "options": [option.text for option in objects]})
+        question._objects = tuple(option for option in objects if not option.is_plain)
+        return question
+
+    @field_serializer("options")
+    def _with_option_objects(self, texts: list[str]) -> list[Any]:
+        return [option.as_given() for option in self.full_options] if self._objects else texts
 
     @field_validator("kind", mode="before")
     @classmethod

@@ -1,7 +1,6 @@
 """The graph as a tool for an agent."""
 
 import asyncio
-from collections.abc import Sequence
 from typing import Any, Unpack
 
 from langchain_core.retrievers import RetrieverLike
@@ -14,6 +13,7 @@ from ruleout.graphs.runtime.compiled import GraphOutput
 from ruleout.language import wording
 from ruleout.models.choice import Model
 from ruleout.nodes.read import read_problem
+from ruleout.options import Options
 from ruleout.question import Kind
 from ruleout.result import Result
 from ruleout.settings import SettingKeywords
@@ -41,7 +41,7 @@ def create_elimination_tool(
     *,
     name: str = "rule_out",
     description: str | None = None,
-    options: Sequence[str] | None = None,
+    options: Options | None = None,
     review: bool = False,
     **settings: Unpack[SettingKeywords],
 ) -> BaseTool:

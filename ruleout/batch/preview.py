@@ -36,7 +36,9 @@ def _details(question: Question) -> Iterator[str]:
     if question.context:
         yield f"  Context: {question.context[:100]}{'…' * (len(question.context) > 100)}"
     starred = question.answer or [] if question.kind != "order" else []
-    for label, option in zip(labels_for(len(question.options)), question.options, strict=True):
-        yield f"  {'*' if label in starred else ' '} {label}. {option}"
+    for label, option in zip(labels_for(len(question.options)), question.full_options, strict=True):
+        described = f": {option.description}" if option.description else ""
+        examples = f" ({counted(len(option.examples), 'example')})" if option.examples else ""
+        yield f"  {'*' if label in starred else ' '} {label}. {option.text}{described}{examples}"
     if question.answer and (question.kind == "order" or not question.options):
         yield f"  Key: {('-' if question.options else ' or ').join(question.answer)}"

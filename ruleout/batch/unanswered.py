@@ -27,7 +27,8 @@ def unanswered(row: Row, error: InputError, deps: Dependencies) -> Result:
         result.question = str(row.fields.get("question") or "")
         kind, options = row.fields.get("kind"), row.fields.get("options")
         result.kind = kind if kind in ("all", "order") else "one"
-        result.options = [str(option) for option in options] if isinstance(options, list) else []
+        listed = options if isinstance(options, list) else []
+        result.options = [str(option.get("text", option) if isinstance(option, dict) else option) for option in listed]
         result.key = None if key is None else [str(part) for part in (key if isinstance(key, list) else [key])]
         result.extra = {name: value for name, value in row.fields.items() if name not in Question.model_fields}
     result.audit = "not_checked" if set_aside or result.key is not None else None

@@ -7,6 +7,7 @@ from typing import Any
 from ruleout.errors import InputError
 from ruleout.models.examples import Examples
 from ruleout.models.reasoner import Reasoner
+from ruleout.options import Option, Options
 from ruleout.question import Problem, Question
 from ruleout.retrieval.sources import Sources
 from ruleout.scoring.calibration import Calibration
@@ -20,15 +21,30 @@ class Dependencies:
     sources: Sources
     settings: Settings
     examples: Examples
-    options: Sequence[str] = ()
+    fixed_options: Sequence[Option] = ()
     """Those of every question, if they are fixed."""
     review: bool = False
 
-    def for_app(self, options: Sequence[str] | None, review: bool) -> "Dependencies":
+    def for_app(self, options: Options | None, review: bool) -> "Dependencies":
         if review and self.settings.strategy != "ruleout":
             raise InputError(f"review=True needs the strategy ruleout, not {self.settings.strategy}.")
-        fixed = Question.parse({"question": "Which?", "options": options}).options
-        return replace(self, options=fixed, review=review)
+        fixed = Question.parse({"question": "Which?", "options": options}).full_options
+        return replace(self, fixed_options=fixed, review=review)
+
+    @property
+    def options(self) -> list[str]:
+        """The texts of the fixed options."""
+        return [option.text for option in self.fixed_options]
+
+    def options_of(self, problem: Problem) -> list[Option]:
+        """The problem's options with their descriptions and examples, whether they were fixed or came with it."""
+        fixed = {option.text: option for option in self.fixed_options}
+        descriptions, examples = problem["descriptions"], problem["option_examples"]
+        return [
+            fixed.get(text)
+            or Option(text=text, description=descriptions.get(text, ""), examples=tuple(examples.get(text, ())))
+            for text in problem["options"]
+        ]
 
     @property
     def calibration(self) -> Calibration:

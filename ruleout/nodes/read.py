@@ -62,11 +62,17 @@ def read_problem(given: Mapping[str, Any], deps: Dependencies) -> tuple[Question
     if not fields.get("question") and (turns := given.get("turns")) is not None:
         fields, history = _asked_in(turns, fields, deps)
     question = Question.parse({"question": "", **fields, "options": fields.get("options") or deps.options})
-    if deps.options and question.options != deps.options:
+    brought = question.full_options
+    options = deps.fixed_options or brought
+    if question.options != [option.text for option in options] or any(
+        not own.is_plain and own != option for own, option in zip(brought, options, strict=True)
+    ):
         raise InputError("The options were fixed when the graph was created, so a question cannot bring others.")
     return question, Problem(
         question=question.question,
         options=question.options,
+        descriptions={option.text: option.description for option in options if option.description},
+        option_examples={o.text: list(o.examples) for o in brought if o.examples and not deps.fixed_options},
         context=question.context,
         documents=documents,
         kind=question.kind,

@@ -14,6 +14,7 @@ from ruleout.batch.questions.shared_cells import without_labels
 from ruleout.batch.questions.unjudgeable import needs_picture, points_at_media
 from ruleout.errors import InputError
 from ruleout.language.labels import label_of
+from ruleout.options import read_option_objects
 from ruleout.question import LONGEST_QUESTION, MOST_OPTIONS, Question, RepeatedOptionsError
 
 _COMES_LAST = re.compile(r"\b(?:all|none|both|neither) of the (?:above|preceding)\b", re.I)
@@ -82,9 +83,13 @@ def _row(entry: Entry, places: list[int] | None) -> Row:
         return Row(entry.line, error.with_traceback(None), entry.verbatim or fields, entry.place)
     # A run's digest is made of these, so a file in ruleout's own form keeps them as they are.
     with suppress(InputError):
-        if entry.verbatim and Question.parse(entry.verbatim) == question:
+        if entry.verbatim and not _has_option_objects(entry.verbatim) and Question.parse(entry.verbatim) == question:
             fields = entry.verbatim
     return Row(entry.line, question, fields, entry.place)
+
+
+def _has_option_objects(fields: dict[str, Any]) -> bool:
+    return any(name.strip().lower() == "options" and read_option_objects(value) for name, value in fields.items())
 
 
 def _fields(entry: Entry, places: list[int] | None) -> dict[str, Any]:
@@ -96,7 +101,8 @@ def _fields(entry: Entry, places: list[int] | None) -> dict[str, Any]:
         order = sorted([*order, *places], key=lambda place: _lot(fields["question"], texts[place]))
     key = (entry.right or entry.key) if places is None else [label_of(order.index(p)) for p in places if p in order]
     if order:
-        fields["options"] = [texts[place] for place in order]
+        details = entry.option_details
+        fields["options"] = [{"text": texts[p], **details[p]} if p in details else texts[p] for p in order]
     if places is not None and key and fields.get("kind") != "order":
         key = list(dict.fromkeys(key))
         if len(key) > 1:

@@ -55,6 +55,8 @@ class Entry:
     """All but the options and the key."""
     options: list[str] = field(default_factory=list)
     """An empty one keeps its place, so that a key still points past it."""
+    option_details: dict[int, dict[str, Any]] = field(default_factory=dict)
+    """Descriptions and examples, by the option's place."""
     option_headers: tuple[str, ...] = ()
     key: list[str] | None = None
     key_header: str = ""

@@ -13,7 +13,8 @@ from ruleout.batch.questions.layout import Layout
 from ruleout.errors import InputError
 from ruleout.language.labels import labels_for
 
-_OPTION_TEXT = ("text", "option", "answer", "answertext", "value", "content", "label")
+_OPTION_TEXT = ("text", "option", "answer", "answertext", "value", "content", "label", "name")
+_OPTION_DETAILS = {"description": "description", "desc": "description", "examples": "examples", "example": "examples"}
 _MAYBE_KEYS = {"key", "solution", "right", "a"}
 _VERDICTS = ("correct", "right", "wrong", "incorrect")
 _OPTION_IS_RIGHT = ("correct", "iscorrect", "right")
@@ -136,9 +137,11 @@ def _entries(names: tuple[str, ...], roles: Roles, objects: dict[int, list[Any]]
         verbatim = dict(zip(names, values, strict=True))
         marked: list[str] = []
         names_of_options: tuple[str, ...] = ()
+        details = {} if shared is None else _details(values[shared])
         if shared is not None:
             values[shared], names_of_options, marked = _unpacked(values[shared])
         entry = columns.entry(line, values)
+        entry.option_details = details
         entry.option_headers = entry.option_headers or names_of_options
         if marked and entry.key is None:
             entry.key, entry.keys_are = marked, "letter"
@@ -152,12 +155,28 @@ def _unpacked(options: Any) -> tuple[Any, tuple[str, ...], list[str]]:
     if isinstance(options, dict):
         names = sorted(options, key=lambda name: (len(name), name.lower()))
         return [options[name] for name in names], tuple(map(plain, names)), []
-    if not _are_objects(options):
+    if not (objects := _as_objects(options)):
         return options, (), []
-    objects = [{plain(name): value for name, value in option.items()} for option in options]
     texts = [next((option[name] for name in _OPTION_TEXT if name in option), option) for option in objects]
     right = [any(option.get(name) in (True, "true") for name in _OPTION_IS_RIGHT) for option in objects]
     return texts, (), [label for label, marked in zip(labels_for(len(texts)), right, strict=True) if marked]
+
+
+def _as_objects(options: Any) -> list[dict[str, Any]]:
+    """Each option as an object with plain field names, if any of them is an object."""
+    if not isinstance(options, list) or not any(isinstance(option, dict) for option in options):
+        return []
+    objects = (option if isinstance(option, dict) else {"text": option} for option in options)
+    return [{plain(name): value for name, value in option.items()} for option in objects]
+
+
+def _details(options: Any) -> dict[int, dict[str, Any]]:
+    """The description and examples of each option that has any, by its place."""
+    found = (
+        {field: option[name] for name, field in _OPTION_DETAILS.items() if option.get(name)}
+        for option in _as_objects(options)
+    )
+    return {place: details for place, details in enumerate(found) if details}
 
 
 def _apply_own_rules(entry: Entry, verbatim: dict[str, Any], key: Any, kind: Any) -> None:

@@ -42,7 +42,7 @@ class Input(TypedDict, total=False):
     """A question, or messages. The fields are ephemeral, or a thread's second question would inherit them."""
 
     question: Annotated[str, EphemeralValue]
-    options: Annotated[list[str], EphemeralValue]
+    options: Annotated[list[str | dict[str, Any]] | dict[str, Any], EphemeralValue]
     context: Annotated[str | list[Any], EphemeralValue]
     kind: Annotated[str, EphemeralValue]
     id: Annotated[str, EphemeralValue]

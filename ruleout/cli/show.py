@@ -29,10 +29,13 @@ def run(file: Path, html: Path | None) -> int:
             complain(warning)
         print_result(results[0], console)
         return 0
+    summary = Summary.of(results)
+    for warning in summary.warnings:
+        complain(warning)
     for result in [] if html else results:
         print_result(result, console)
         console.print()
-    sys.stdout.write(f"{Summary.of(results)}\n")
+    sys.stdout.write(f"{summary}\n")
     return 0
 
 

@@ -53,6 +53,10 @@ def is_yes_or_no(result: Result) -> bool:
     return bool(yes_and_no(candidate.text for candidate in result.candidates))
 
 
+def has_conditions(result: Result) -> bool:
+    return result.form == "situation" and any(candidate.premises for candidate in result.candidates)
+
+
 def was_checked(candidate: Candidate) -> bool:
     return any(p.probability is not None or p.verdict != "unknown" or p.origin for p in candidate.premises)
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 HELD = {"entailed": "held", "contradicted": "failed", "unknown": "unknown"}
 """A condition's verdict."""
-NEAREST = "Nearest passage, which does not answer it"
+NEAREST = "Nearest passage, not an answer"
 
 _DOUBTS = {
     "close_call": "it is a close call",
@@ -39,11 +39,11 @@ class Point(NamedTuple):
 
     depth: int
     lead: str
-    text: str
+    text: str = ""
     verdict: Verdict | None = None
 
     def __str__(self) -> str:
-        return f"{'  ' * self.depth}- {self.lead}: {self.text}"
+        return f"{'  ' * self.depth}- {self.lead}{': ' if self.text else ''}{self.text}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -97,12 +97,12 @@ def answer(result: Result) -> str:
     return f"{labels}. {result.answer_text}" if has_labels(result) and labels else result.answer_text or "none"
 
 
-def key(result: Result) -> str:
+def key(result: Result, labelled: bool = True) -> str:
     """The user's key, spelt as the answer is."""
     if result.kind == "order":
         return "-".join(result.key or [])
     options = dict(zip(labels_for(len(result.options)), result.options, strict=True))
-    names = {label: f"{label}. {text}" if has_labels(result) else text for label, text in options.items()}
+    names = {label: f"{label}. {text}" if labelled and has_labels(result) else text for label, text in options.items()}
     return "; ".join(names.get(part, part) for part in result.key or []) or "none"
 
 
@@ -168,7 +168,7 @@ def cited(evidence: Evidence) -> str:
     return f"“{run_together(quote(evidence))}” ({one_line(where)})"
 
 
-def conditions(candidate: Candidate, result: Result, failed_only: bool = False) -> list[Point]:
+def conditions(candidate: Candidate, result: Result, depth: int = 0, failed_only: bool = False) -> list[Point]:
     """An outline: each rule's quote, then its conditions, each with the fact that settled it."""
     points, rule = [], ""
     for needed in reasons.requirements(candidate):
@@ -176,15 +176,27 @@ def conditions(candidate: Candidate, result: Result, failed_only: bool = False) 
             continue
         origins = " ".join(dict.fromkeys(cited(premise.origin) for premise in needed.premises if premise.origin))
         if origins and origins != rule:
-            points.append(Point(0, "Rule", origins))
-        rule, depth = origins, int(bool(origins))
+            points.append(Point(depth, "Rule", origins))
+        rule, inner = origins, depth + bool(origins)
         if len(needed.premises) > 1:
-            points.append(Point(depth, HELD[needed.verdict], "one of these", needed.verdict))
-            depth += 1
+            points.append(Point(inner, HELD[needed.verdict], "one of these", needed.verdict))
+            inner += 1
         for premise in needed.premises:
             fact = reasons.fact_of(premise)
             text = one_line(statement(premise)) + (f" — fact: {cited(fact)}" if fact else "")
-            points.append(Point(depth, verdict(premise, result), text, premise.verdict))
+            points.append(Point(inner, verdict(premise, result), text, premise.verdict))
+    return points
+
+
+def situation(result: Result, candidates: list[Candidate]) -> list[Point]:
+    """An outline of these candidates' conditions. One that is ruled out shows only those that it failed."""
+    if subject := reasons.sole_subject(result):
+        return [Point(0, f"Conditions for “{subject.text}”"), *conditions(subject, result, depth=1)]
+    points = []
+    for candidate in candidates:
+        failed = candidate.outcome == "ruled_out" and bool(reasons.deciding(candidate, "contradicted"))
+        points.append(Point(0, f"{one_line(name(candidate, result))} ({outcome(candidate, result)})"))
+        points += conditions(candidate, result, depth=1, failed_only=failed)
     return points
 
 
@@ -205,21 +217,20 @@ def _evidence(result: Result, listed: str) -> str:
 
 
 def _candidates(result: Result) -> list[str]:
-    if subject := reasons.sole_subject(result):
-        return [f"Conditions for “{subject.text}”:", *map(str, conditions(subject, result))]
     shown, rest = reasons.featured(result)
-    if reasons.is_open(result) and result.evidence:
-        shown = [candidate for candidate in shown if candidate.outcome != "chosen"]
-    lines = []
-    for candidate in shown:
-        line = f"- {run_together(name(candidate, result))} ({outcome(candidate, result)})"
-        if result.form == "situation":
-            failed = candidate.outcome == "ruled_out" and bool(reasons.deciding(candidate, "contradicted"))
-            lines += [line, *(f"  {condition}" for condition in conditions(candidate, result, failed_only=failed))]
-        else:
-            quotes = reasons.quotes(candidate, "contradicted" if candidate.outcome == "ruled_out" else "entailed")
-            lines.append(f"{line} {cited(quotes[0])}" if quotes else line)
+    if result.form == "situation":
+        lines = [str(point) for point in situation(result, shown)]
+    else:
+        # The answer to an open question stands above with its quote.
+        said = reasons.is_open(result) and bool(result.evidence)
+        lines = [_listed(candidate, result) for candidate in shown if not (said and candidate.outcome == "chosen")]
     return [*lines, f"- and {the_rest(rest)}"] if rest else lines
+
+
+def _listed(candidate: Candidate, result: Result) -> str:
+    line = f"- {run_together(name(candidate, result))} ({outcome(candidate, result)})"
+    quotes = reasons.quotes(candidate, "contradicted" if candidate.outcome == "ruled_out" else "entailed")
+    return f"{line} {cited(quotes[0])}" if quotes else line
 
 
 def _table(grid: reasons.FactGrid, result: Result) -> str:

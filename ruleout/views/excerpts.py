@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
+from ruleout.language import wording
+from ruleout.language.quoting import readable
 from ruleout.result import Evidence
 
 _MOST_AROUND = 300  # characters
@@ -22,13 +24,14 @@ class Excerpt(NamedTuple):
 
 
 def excerpts(evidence: Sequence[Evidence]) -> list[Excerpt]:
-    """One for each passage, however many quotes come from it."""
+    """One for each passage, however many quotes come from it. Neither has its source's markup."""
     by_passage: dict[tuple[str, int | None, str], list[Evidence]] = {}
     for cited in evidence:
-        passage = cited.passage if cited.quote in cited.passage else cited.quote
-        by_passage.setdefault((cited.source, cited.page, passage), []).append(cited)
+        quote, passage = wording.quote(cited), readable(cited.passage, cited.source)
+        shown = passage if _unbroken(quote) in _unbroken(passage) else quote
+        by_passage.setdefault((cited.source, cited.page, shown), []).append(cited)
     return [
-        Excerpt(group[0], list(_pieces(passage, [cited.quote for cited in group])))
+        Excerpt(group[0], list(pieces(passage, [wording.quote(cited) for cited in group])))
         for (_, _, passage), group in by_passage.items()
     ]
 
@@ -41,8 +44,9 @@ def address_of(evidence: Evidence) -> str | None:
     return f"{address}#page={evidence.page}" if address and evidence.page and "#" not in address else address
 
 
-def _pieces(passage: str, quotes: list[str]) -> Iterator[Piece]:
-    spans = [(start := passage.find(quote), start + len(quote)) for quote in quotes]
+def pieces(passage: str, quotes: list[str]) -> Iterator[Piece]:
+    """The passage cut at its quotes' edges, with long stretches between them shortened."""
+    spans = [(start := _unbroken(passage).find(_unbroken(quote)), start + len(quote)) for quote in quotes]
     for start, end in pairwise(sorted({0, len(passage), *(edge for span in spans for edge in span)})):
         text, within = passage[start:end], [opens <= start < closes for opens, closes in spans]
         if any(within):
@@ -53,6 +57,11 @@ def _pieces(passage: str, quotes: list[str]) -> Iterator[Piece]:
             yield Piece(f"{after} … {before}", "around")
         else:
             yield Piece(text, "around")
+
+
+def _unbroken(text: str) -> str:
+    """Of the same length. A quote alone may break its lines elsewhere than its passage does."""
+    return text.replace("\n", " ")
 
 
 def _file_address(path: str) -> str | None:

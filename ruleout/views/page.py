@@ -1,5 +1,7 @@
 """One result as HTML: a self-contained page, or a fragment for a notebook. Neither needs a script."""
 
+import base64
+import hashlib
 from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -9,11 +11,12 @@ from typing import Any, get_args
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ruleout.batch.output import tasks
 from ruleout.files.text import PAGE_OPENING
-from ruleout.language import wording
-from ruleout.result import Result, Step
+from ruleout.language import reasons, wording
+from ruleout.result import Evidence, Result, Step
 from ruleout.settings import Strategy
-from ruleout.views import attention, lanes
+from ruleout.views import lanes
 from ruleout.views.chart import chart_of
 from ruleout.views.drawing import svg
 from ruleout.views.excerpts import address_of, excerpts
@@ -22,16 +25,23 @@ from ruleout.views.text import shortened, showable
 
 
 def result_page(result: Result) -> str:
-    return render("result_page.html", result=result, view=result_view(result))
+    view = result_view(result)
+    script = asset("links.js") if 'href="file:' in view.lower() else None
+    return render("result_page.html", result=result, view=view, script=script)
 
 
 def result_fragment(result: Result) -> str:
-    return render("notebook.html", view=result_view(result))
+    """A notebook is a served page, from which no link to a file opens."""
+    return render("notebook.html", view=result_view(result, links_files=False))
 
 
-def result_view(result: Result, place_drawing: Callable[[Markup], Markup] = Markup) -> Markup:
+def result_view(result: Result, place_drawing: Callable[[Markup], Markup] = Markup, links_files: bool = True) -> Markup:
+    def link(evidence: Evidence) -> str | None:
+        address = address_of(evidence)
+        return address if links_files or not (address or "").lower().startswith("file:") else None
+
     drawing = _path_drawing(result)
-    return Markup(render("result.html", result=result, drawing=drawing and place_drawing(drawing)))
+    return Markup(render("result.html", result=result, drawing=drawing and place_drawing(drawing), link=link))
 
 
 def render(template: str, **values: Any) -> str:
@@ -53,16 +63,16 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update(percent=wording.percent, shortened=shortened)
-    templates.globals.update(wording=wording, lanes=lanes, attention=attention, asset=asset)
-    templates.globals.update(chart_of=chart_of, excerpts=excerpts, address_of=address_of)
-    templates.globals.update(status_of=_status, grouped_steps=_grouped_steps, opening=Markup(PAGE_OPENING))
+    templates.filters.update(percent=wording.percent, shortened=shortened, digest=_digest)
+    templates.globals.update(wording=wording, reasons=reasons, tasks=tasks, lanes=lanes, asset=asset)
+    templates.globals.update(chart_of=chart_of, excerpts=excerpts, grouped_steps=_grouped_steps)
+    templates.globals.update(opening=Markup(PAGE_OPENING))
     return templates
 
 
-def _status(result: Result) -> str:
-    """The headline without its answer, which the page sets apart."""
-    return wording.doubt(result)
+def _digest(script: str) -> str:
+    """By which a page's security policy allows its own script, and no other."""
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
 
 
 def _grouped_steps(result: Result) -> list[Step | dict[str, list[Step]]]:

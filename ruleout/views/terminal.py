@@ -32,7 +32,7 @@ def print_result(result: Result, console: Console) -> None:
         console.print(table)
     if result.evidence and result.unsure_reason == "no_evidence":
         say(f"{wording.NEAREST}: {wording.cited(result.evidence[0])}", "italic")
-    elif result.evidence and result.form != "situation":
+    elif result.evidence and not reasons.has_conditions(result):
         say(f"Evidence: {wording.cited(result.evidence[0])}", "italic")
     first, *more = wording.headline(result).splitlines()
     for line in [first, *(f"  {line}" for line in more)]:

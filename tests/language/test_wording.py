@@ -28,14 +28,14 @@ def test_a_rule_shows_its_alternatives_and_its_exception():
     assert wording.reply(situations.rule_book()).splitlines() == [
         "Answer: No",
         "",
-        "Conditions for “Yes”:",
-        f"- Rule: “{situations.GRANT}” (guide.md)",
-        "  - held: You are 18 or over — fact: “I am 19.” (question)",
-        "  - held: one of these",
-        "    - failed: You rent your home — fact: “I own my flat.” (question)",
-        "    - held: You are a carer — fact: “I care for my aunt.” (question)",
-        "- Rule: “Students cannot apply.” (guide.md)",
-        "  - failed (true, but must be false): You are a student — fact: “I study law.” (question)",
+        "- Conditions for “Yes”",
+        f"  - Rule: “{situations.GRANT}” (guide.md)",
+        "    - held: You are 18 or over — fact: “I am 19.” (question)",
+        "    - held: one of these",
+        "      - failed: You rent your home — fact: “I own my flat.” (question)",
+        "      - held: You are a carer — fact: “I care for my aunt.” (question)",
+        "  - Rule: “Students cannot apply.” (guide.md)",
+        "    - failed (true, but must be false): You are a student — fact: “I study law.” (question)",
         "",
         "Confidence 98% (uncalibrated).",
     ]
@@ -48,7 +48,7 @@ def test_what_the_documents_do_not_say_gets_the_nearest_passage_and_no_guess():
         assert wording.headline(result) == "Unsure: not stated in the documents."
         assert wording.reply(result).splitlines()[1:] == [
             "",
-            "Nearest passage, which does not answer it: “You get 30 days off a year.” (leave.md > Leave)",
+            "Nearest passage, not an answer: “You get 30 days off a year.” (leave.md > Leave)",
         ]
 
 

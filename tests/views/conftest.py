@@ -1,4 +1,7 @@
 import shutil
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -16,6 +19,23 @@ def browser():
 
 
 @pytest.fixture
+def served(browser, tmp_path):
+    """Opens HTML from a web server on this machine."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    Thread(target=server.serve_forever, args=[0.01]).start()
+    with server, browser.new_context() as context:
+
+        def open_page(html):
+            (tmp_path / "served.html").write_text(html, encoding="utf-8")
+            page = context.new_page()
+            page.goto(f"http://127.0.0.1:{server.server_port}/served.html")
+            return page
+
+        yield open_page
+        server.shutdown()
+
+
+@pytest.fixture
 def visit(browser, tmp_path):
     """Opens HTML, or a file of it. The test fails on any console message, error, dialog or further request."""
     contexts, trouble = [], []
@@ -30,7 +50,7 @@ def visit(browser, tmp_path):
         page.set_default_timeout(20_000)
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda what: trouble.append(what))
-        page.on("request", lambda request: request.url == file.as_uri() or trouble.append(request.url))
+        page.on("request", lambda request: request.url.startswith(file.as_uri()) or trouble.append(request.url))
         page.goto(file.as_uri())
         return page
 

@@ -53,7 +53,7 @@ def none_holds(**keywords):
 
 
 def close_call(**keywords):
-    return solve(QUESTION, CITIES, model=Scripted(), **keywords)
+    return solve(QUESTION, CITIES, model=Scripted({"Oslo": 1.2}), **keywords)
 
 
 def not_covered(**keywords):
@@ -88,7 +88,7 @@ def from_source(source, **metadata):
 
 def awkward_everywhere(result):
     """The same result with markup, quotes and right-to-left text in every field that takes free text."""
-    fixed = {"kind", "status", "unsure_reason", "audit", "outcome", "reason", "verdict", "answered_by"}
+    fixed = {"kind", "status", "unsure_reason", "audit", "outcome", "reason", "verdict", "answered_by", "form"}
 
     def spoilt(value):
         if isinstance(value, dict):

@@ -44,7 +44,7 @@ def test_batch_writes_a_page_with_its_error_rows_and_may_write_it_again(cli, mod
         status, _, _ = cli("batch", "questions.jsonl", "--out", "results.jsonl", "--html", "page.html")
 
         assert status == 1
-        assert (tmp_path / "page.html").read_text().count("<tr data-finding") == 2
+        assert (tmp_path / "page.html").read_text().count("<tr data-task") == 2
         assert "Line 2: Not valid JSON" in (tmp_path / "page.html").read_text()
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ruleout.result import Evidence
-from ruleout.views.excerpts import address_of, excerpts
+from ruleout.views.excerpts import address_of, excerpts, pieces
 
 
 def cited(quote="x", passage="", source="a.md", **fields):
@@ -44,10 +44,16 @@ def test_nothing_else_is(source):
 def test_marking_quotes_changes_no_text_even_where_they_overlap(passage, spans):
     quotes = [passage[start : start + length] for start, length in spans]
 
-    (excerpt,) = excerpts([cited(quote, passage) for quote in quotes])
+    cut = list(pieces(passage, quotes))
 
-    assert "".join(piece.text for piece in excerpt.pieces) == passage
-    assert "".join(piece.text for piece in excerpt.pieces if piece.role == "first quote") == quotes[0]
+    assert "".join(piece.text for piece in cut) == passage
+    assert "".join(piece.text for piece in cut if piece.role == "first quote").split() == quotes[0].split()
+
+
+def test_a_quote_is_found_in_its_passage_once_both_have_lost_their_markup():
+    (excerpt,) = excerpts([cited("Ask** [HR](hr.md) first.", "**Ill? Ask** [HR](hr.md) first. Then _rest_.")])
+
+    assert [piece.text for piece in excerpt.pieces] == ["Ill? ", "Ask HR first.", " Then rest."]
 
 
 def test_a_long_passage_is_cut_around_its_quote():

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 from scripted import ENTAILED, Scripted
-from views import runs
+from views import runs, situations
 from views.runs import AWKWARD
 
 from ruleout import solve
@@ -23,13 +23,77 @@ def test_the_answer_comes_first_and_each_candidate_has_a_lane(visit):
 
 
 @pytest.mark.parametrize(
-    ("run", "status"), [(runs.close_call, "Unsure: it is a close call."), (runs.none_holds, "No candidate survives.")]
+    ("run", "status", "beneath"),
+    [
+        (runs.close_call, "Unsure: it is a close call.", ["Best guess: A Oslo"]),
+        (runs.none_holds, "No candidate survives.", []),
+        (situations.fault_guide, "Unsure: a fact is missing.", ["Does the grill work?"]),
+        (situations.not_stated, "Unsure: not stated in the documents.", []),
+    ],
 )
-def test_a_guess_is_marked_as_one(visit, run, status):
+def test_a_doubt_has_a_marked_guess_or_a_question_and_no_confidence(visit, run, status, beneath):
     page = visit(result_page(run()))
 
     assert texts(page.locator(".status")) == [status]
-    assert texts(page.locator(".headline .answer")) == ["Best guess: A Oslo"]
+    assert texts(page.locator(".headline .answer")) == beneath
+    assert "Confidence" not in page.locator(".headline").inner_text()
+
+
+def test_a_fault_guide_is_a_grid_of_candidates_by_facts(visit):
+    page = visit(result_page(situations.fault_guide()))
+
+    assert [texts(row.locator("th, td")) for row in page.locator(".by-facts tr").all()[:3]] == [
+        ["Candidate", "“The oven stays cold.”", "“The fan hums.”", "Unknown"],
+        ["Blown fuse ruled out: contradicted", "held The oven stays cold", "failed The fan is silent", ""],
+        ["Broken element open", "held The oven stays cold", "held The fan hums", "unknown The grill works"],
+    ]
+    assert "five years" not in page.locator(".lanes").inner_text()
+
+
+def test_each_condition_stands_between_its_rule_and_its_fact(visit):
+    page = visit(result_page(situations.rule_book()))
+
+    assert texts(page.locator("h2")) == ["Conditions for “Yes”"]
+    assert texts(page.locator(".condition").last.locator("p, blockquote")) == [
+        "failed (true, but must be false) You are a student",
+        "Students cannot apply.",
+        "I study law.",
+    ]
+    assert texts(page.locator(".alternatives .tag")) == ["held", "failed", "held"]
+
+
+def test_an_open_answer_keeps_its_lines_and_a_near_miss_is_called_one(visit):
+    answered, not_stated = (visit(result_page(run())) for run in (situations.listed, situations.not_stated))
+
+    assert answered.locator(".headline .answer").inner_text().strip() == situations.listed().answer_text
+    assert texts(answered.locator(".evidence figure")) == [
+        "Bring these: • a passport • a bank card start.md · First day"
+    ]
+    assert texts(not_stated.locator("h2, blockquote")) == [
+        "Nearest passage, not an answer",
+        "You get 30 days off a year.",
+    ]
+
+
+def test_an_except_question_says_how_it_was_read_and_marks_the_key(visit):
+    page = visit(result_page(situations.odd_one_out(key=["A"], audit="disagrees")))
+
+    expect(page.locator(".headline")).to_contain_text("asking for the odd one out")
+    assert texts(page.locator(".premise > p")) == [
+        "true, but must be false Swimming is forbidden",
+        "false, as it must be Picnics are forbidden",
+    ]
+    assert texts(page.locator(".lane", has_text="Your key").locator("h3")) == ["A Swimming"]
+
+
+def test_a_file_is_not_linked_where_the_link_would_be_dead(served):
+    result = runs.from_source("/srv/depots.md")
+
+    page = served(result_page(result))
+
+    assert page.locator("a").count() == 0
+    expect(page.get_by_text("/srv/depots.md").first).to_be_visible()
+    assert "<a " not in result._repr_html_()
 
 
 def test_what_was_read_in_vain_is_folded_away(visit):
@@ -125,13 +189,12 @@ def test_an_order_shows_its_rivals_and_their_broken_links(visit):
     assert page.locator(".lane.chosen .at-fault").count() == 0
 
 
-def test_of_two_hundred_options_a_dozen_show_and_the_rest_unfold(visit):
-    page = visit(result_page(runs.many_options()))
+def test_of_many_options_those_that_were_checked_show_and_the_rest_unfold(visit):
+    page = visit(result_page(situations.routed_nowhere()))
 
-    assert page.locator(".lane:visible").count() == 12
-    expect(page.locator(".lane").first).to_contain_text("Depot 150")
-    page.get_by_text("188 more candidates").click()
-    assert page.locator(".lane:visible").count() == 200
+    assert page.locator(".lane:visible").count() == 3
+    page.get_by_text("74 more, not checked").click()
+    assert texts(page.locator(".lane:visible .outcome"))[3:] == ["not checked"] * 74
 
 
 def test_a_baseline_shows_its_reasoning_and_an_error_its_cause(visit):
@@ -149,11 +212,19 @@ def test_awkward_text_stays_text_in_every_field(visit):
 
     page = visit(result_page(runs.awkward_everywhere(result)))
 
-    assert page.locator("script, img").count() == 0
+    assert page.locator("main script, img").count() == 0
     assert page.title().startswith("Where is the depot? <script>")
     fields = "h1,.answer,.warning,.lane h3,.premise > p,.asked > p,mark,figcaption a,.series text,.steps li,footer"
     for field in fields.split(","):
         assert AWKWARD in page.locator(field).first.text_content(), field
+
+
+@pytest.mark.parametrize("run", [situations.fault_guide, situations.rule_book, situations.not_stated])
+def test_awkward_text_stays_text_in_conditions_and_evidence(visit, run):
+    page = visit(result_page(runs.awkward_everywhere(run())))
+
+    assert page.locator("script, img").count() == 0
+    assert '<script>document.title="ran"</script>' in page.locator("blockquote").first.text_content()
 
 
 def test_awkward_text_stays_text_in_an_order(visit):
@@ -174,7 +245,9 @@ def test_right_to_left_text_keeps_its_direction_to_itself(visit):
     assert "\u202e" not in page.content()
 
 
-@pytest.mark.parametrize("run", [runs.revived, runs.order, runs.baseline, lambda: runs.from_source("x" * 300)])
+@pytest.mark.parametrize(
+    "run", [runs.revived, runs.order, runs.baseline, situations.fault_guide, lambda: runs.from_source("x" * 300)]
+)
 def test_nothing_overflows_a_phone(visit, run):
     page = visit(result_page(run()), width=360)
     page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")

@@ -4,7 +4,7 @@ import re
 import pytest
 from rich.cells import cell_len
 from rich.console import Console
-from views import runs
+from views import runs, situations
 
 from ruleout.views.terminal import print_result
 
@@ -25,7 +25,15 @@ def usual_terminal(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "run", [runs.revived, runs.order, runs.baseline, runs.failed, lambda: runs.from_source("倉庫" * 90)]
+    "run",
+    [
+        runs.revived,
+        runs.order,
+        runs.baseline,
+        runs.failed,
+        situations.fault_guide,
+        lambda: runs.from_source("倉庫" * 90),
+    ],
 )
 def test_it_fits_80_columns_and_cuts_nothing_off(run):
     text = ESCAPE.sub("", printed(run(), force_terminal=True))
@@ -71,7 +79,7 @@ def test_markup_and_control_codes_stay_text():
 def test_an_order_lists_its_sentences_once_and_names_the_broken_link():
     text = printed(runs.order())
 
-    assert text.splitlines()[1:3] == ["A. She made tea.", "B. She woke up."]
+    assert text.splitlines()[2:4] == ["A. She made tea.", "B. She woke up."]
     assert "contradicted: C comes before A (broken link)" in text
 
 
@@ -80,3 +88,20 @@ def test_two_hundred_options_do_not_flood_the_screen():
 
     assert len(text.splitlines()) < 60
     assert re.search(r"And 1\d\d more, not checked", text)
+
+
+def test_a_situation_shows_its_conditions_a_grid_and_the_question_to_ask():
+    text = printed(situations.fault_guide(), width=160)
+
+    assert text.splitlines()[1] == "Read as a situation, whose facts are tested against conditions."
+    assert "failed: The fan is silent — fact: “The fan hums.” (question)" in text
+    assert re.search(r"Blown fuse +│ held +│ failed +│", text)
+    assert text.splitlines()[-2] == "Unsure: a fact is missing. Does the grill work?"
+
+
+def test_an_open_answer_comes_in_its_lines_or_not_at_all():
+    assert "Answer: Bring these:\n  - a passport\n  - a bank card\n" in printed(situations.listed())
+    assert printed(situations.not_stated()).splitlines()[2:4] == [
+        "Nearest passage, not an answer: “You get 30 days off a year.” (leave.md > Leave)",
+        "Unsure: not stated in the documents.",
+    ]

@@ -28,9 +28,9 @@ def write_csv(grids: Sequence[Grid], file: BinaryIO, separator: str) -> None:
             if finding is None and (not any(cells) or cells == grid.header):
                 continue
             given = dict(zip(own, cells, strict=True))
-            added = ["" if cell is None else str(cell) for cell in finding or [None] * len(HEADERS)]
+            added = ["" if cell is None else str(cell) for cell in (finding.cells if finding else [""] * len(HEADERS))]
             if finding and separator == ";":  # Where semicolons divide cells, the comma is the decimal mark.
-                place = finding._fields.index("confidence")
+                place = finding.cells._fields.index("confidence")
                 added[place] = added[place].replace(".", ",")
             writer.writerow(_guarded([*(given.get(column, "") for column in columns), *added, *[grid.name] * several]))
 

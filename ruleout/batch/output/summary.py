@@ -19,7 +19,7 @@ class Summary:
     """The first few."""
     failed: int = 0
     """Rows that an error or a failed call spoilt."""
-    _is_audit: bool = False
+    is_audit: bool = False
     _in_error: int = 0
     _set_aside: int = 0
     _shared_warnings: list[str] | None = None
@@ -33,7 +33,7 @@ class Summary:
 
     def add(self, result: Result) -> None:
         self.tasks[task_of(result)] += 1
-        self._is_audit |= result.key is not None
+        self.is_audit |= result.key is not None
         if result.set_aside:
             self._set_aside += 1
             return
@@ -54,7 +54,7 @@ class Summary:
     @property
     def counts(self) -> dict[Task, int]:
         """The most urgent first. An audit also says what it did not find."""
-        return {t: self.tasks[t] for t in TASKS if self.tasks[t] or (self._is_audit and t in OF_AN_AUDIT)}
+        return {t: self.tasks[t] for t in TASKS if self.tasks[t] or (self.is_audit and t in OF_AN_AUDIT)}
 
     def __str__(self) -> str:
         total, counts = self.tasks.total(), ", ".join(task.counted(count) for task, count in self.counts.items())

@@ -47,6 +47,8 @@ def why(result: Result) -> str:
     """What the task's title leaves unsaid. Empty for a plain answer."""
     if result.audit == "several_hold":
         return "Quotes back more than one option."
+    if result.audit == "disagrees" and result.status == "unsure":
+        return "The evidence is against the key, but leaves the right answer in doubt."
     if result.status != "answered":
         return wording.doubt(result)
     return "The answer is not the key, but no quote backs it." if result.audit == "unsure" else ""

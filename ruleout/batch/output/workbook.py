@@ -11,24 +11,22 @@ from typing import Any, BinaryIO
 from xlsxwriter import Workbook  # type: ignore[import-untyped]
 from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
 
+from ruleout.batch.output import tasks
 from ruleout.batch.output.findings import HEADERS
 from ruleout.batch.output.grids import Grid
-from ruleout.batch.questions.bank import FORMULA_MARKS
+from ruleout.batch.output.summary import Summary
+from ruleout.batch.output.worksheet import Cell, Styles, Worksheet
+from ruleout.batch.questions.bank import FACTS_SHEET, OUR_SHEETS, WARNINGS_SHEET
+from ruleout.language import reasons, wording
+from ruleout.result import Result
 
-_LONGEST_CELL = 32_767
 _LONGEST_NAME = 31
-_ADDED_WIDTHS = [26, 17, 16, 50, 22, 15, 21, 50]
-_WRAPPED = {"text_wrap": True, "valign": "top"}
-_RED, _AMBER, _GREY = ({**_WRAPPED, "bg_color": colour} for colour in ("#FFC7CE", "#FFEB9C", "#E7E6E6"))
-_STYLES: dict[str, dict[str, Any]] = {
-    "title": {},
-    "header": {**_WRAPPED, "bold": True, "bg_color": "#DDEBF7"},
-    "body": _WRAPPED,
-    **dict.fromkeys(("disagrees", "several_hold", "none_holds"), _RED),
-    **dict.fromkeys(("unsure", "not_covered"), _AMBER),
-    "not_checked": _GREY,
-}
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_LONGEST_PROMPT = 255
+_ADDED_WIDTHS = [18, 20, 44, 50, 18, 20, 16, 17, 16, 22]
+_OWN_WIDTH = 90
+"""For the user's columns together, so that the findings beside them are on the first screen."""
+_TASK_STYLES = {tasks.CHANGE: "red", tasks.ANSWERED: "body", tasks.CONFIRMED: "body"}
+_VERDICT_STYLES = {"entailed": "green", "contradicted": "red"}
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,9}|-?(?:0|[1-9][0-9]{0,4})\.[0-9]{0,3}[1-9]")
 
 
@@ -37,16 +35,7 @@ def write_xlsx(grids: Sequence[Grid], file: BinaryIO, numbers: bool) -> None:
     packed = BytesIO()  # An archive left half-written on a full disk complains again when it is collected.
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
-        # With its quote prefix, text such as "=1+1" stays text even when it is edited.
-        formats = {
-            (name, guarded): book.add_format({**style, "quote_prefix": guarded})
-            for name, style in _STYLES.items()
-            for guarded in (False, True)
-        }
-        sheets = [book.add_worksheet(name) for name in _sheet_names(grids)]
-        sheets[next((place for place, grid in enumerate(grids) if not grid.hidden), 0)].activate()
-        for sheet, grid in zip(sheets, grids, strict=True):
-            _SheetWriter(sheet, formats, numbers).write(grid)
+        _Writer(book, numbers).write(grids)
         try:
             book.close()
         except FileCreateError as error:
@@ -56,58 +45,97 @@ def write_xlsx(grids: Sequence[Grid], file: BinaryIO, numbers: bool) -> None:
     file.write(packed.getbuffer())
 
 
+class _Writer:
+    """The user's sheets come first and keep their rows. Ours are added only when there is something to put on them."""
+
+    def __init__(self, book: Any, numbers: bool) -> None:
+        self._book, self._styles, self._numbers = book, Styles(book), numbers
+        self._summary = Summary()
+        self._facts: Worksheet | None = None
+
+    def write(self, grids: Sequence[Grid]) -> None:
+        sheets = [self._book.add_worksheet(name) for name in _sheet_names(grids)]
+        opening = sheets[next((place for place, grid in enumerate(grids) if not grid.hidden), 0)]
+        opening.activate()
+        for sheet, grid in zip(sheets, grids, strict=True):
+            self._write_questions(sheet, grid)
+        if self._summary.warnings:
+            self._write_warnings(opening)
+
+    def _write_questions(self, sheet: Any, grid: Grid) -> None:
+        if grid.hidden:
+            sheet.hide()
+        widths = [*_widths(grid), *_ADDED_WIDTHS] if grid.header else []
+        rows = Worksheet(sheet, self._styles, widths)
+        for title in grid.titles:
+            rows.append(self._own(title), "title")
+        if not grid.header:
+            return
+        rows.append([*self._own(grid.header), *HEADERS], "header")
+        for cells, finding in grid.lines:
+            if finding is None:
+                rows.append(self._own(cells), "body")
+                continue
+            rows.append([*self._own(cells), *finding.cells], _style(finding.result))
+            self._summary.add(finding.result)
+            self._write_facts(finding.result)
+        sheet.freeze_panes(len(grid.titles) + 1, 0)
+        sheet.autofilter(len(grid.titles), 0, rows.last, len(widths) - 1)
+        sheet.repeat_rows(len(grid.titles))
+
+    def _write_facts(self, result: Result) -> None:
+        if not (grid := reasons.fact_grid(result)):
+            return
+        if self._facts is None:
+            self._facts = Worksheet(self._book.add_worksheet(FACTS_SHEET), self._styles, [30] * 12)
+        facts = [f"“{wording.quote(fact)}”" for fact in grid.facts]
+        self._facts.append([f"Line {result.line}: {result.question}", *facts, "Unknown"], "header")
+        for candidate, cells, unknown in grid.rows:
+            texts = [
+                "\n".join(f"{wording.verdict(premise, result)}: {wording.statement(premise)}" for premise in cell)
+                for cell in [*cells, unknown]
+            ]
+            styles = [_VERDICT_STYLES[reasons.cell_verdict(cell)] if cell else "body" for cell in cells]
+            named = f"{wording.name(candidate, result)} ({wording.outcome(candidate, result)})"
+            self._facts.append([named, *texts], ["body", *styles, "body"])
+        self._facts.append([], "body")
+
+    def _write_warnings(self, opening: Any) -> None:
+        """The first shows as a prompt when the workbook opens, since rows above the user's would shift them."""
+        sheet, warnings = self._book.add_worksheet(WARNINGS_SHEET), self._summary.warnings
+        sheet.set_tab_color("red")
+        rows = Worksheet(sheet, self._styles, [120])
+        for warning in warnings:
+            rows.append([warning], "amber")
+        prompt = f"See the sheet {WARNINGS_SHEET}. {' '.join(filter(str.isprintable, warnings))}"
+        prompt = prompt if len(prompt) <= _LONGEST_PROMPT else f"{prompt[: _LONGEST_PROMPT - 1]}…"
+        title = wording.counted(len(warnings), "warning")
+        opening.data_validation("A1", {"validate": "any", "input_title": title, "input_message": prompt})
+
+    def _own(self, cells: list[str]) -> list[Cell]:
+        return [float(cell) if self._numbers and _PLAIN_NUMBER.fullmatch(cell) else cell for cell in cells]
+
+
+def _style(result: Result) -> str:
+    return "grey" if result.status == "error" else _TASK_STYLES.get(tasks.task_of(result), "amber")
+
+
 def _sheet_names(grids: Sequence[Grid]) -> list[str]:
     """Other programs allow names that Excel does not."""
-    names: dict[str, str] = {}
+    taken, names = set(OUR_SHEETS), []
     for grid in grids:
         name = re.sub(r"[][:*?/\\]", " ", grid.name)[:_LONGEST_NAME].strip("'") or "Questions"
         numbered = (f"{name[: _LONGEST_NAME - 7]} ({number})" for number in count(2))
-        name = next(name for name in chain([name], numbered) if name.lower() not in names)
-        names[name.lower()] = name
-    return list(names.values())
-
-
-class _SheetWriter:
-    def __init__(self, sheet: Any, formats: dict[tuple[str, bool], Any], numbers: bool) -> None:
-        self._sheet, self._formats, self._numbers = sheet, formats, numbers
-        self._row = -1
-
-    def write(self, grid: Grid) -> None:
-        if grid.hidden:
-            self._sheet.hide()
-        for title in grid.titles:
-            self._append(title, (), "title")
-        if not grid.header:
-            return
-        widths = [*_widths(grid), *_ADDED_WIDTHS]
-        for column, width in enumerate(widths):
-            self._sheet.set_column(column, column, width)
-        self._append(grid.header, HEADERS, "header")
-        for cells, finding in grid.lines:
-            self._append(cells, finding or (), finding.audit if finding and finding.audit in _STYLES else "body")
-        self._sheet.freeze_panes(len(grid.titles) + 1, 0)
-        self._sheet.autofilter(len(grid.titles), 0, self._row, len(widths) - 1)
-        self._sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
-
-    def _append(self, own: list[str], added: Sequence[str | float | None], style: str) -> None:
-        self._row += 1
-        values = [float(cell) if self._numbers and _PLAIN_NUMBER.fullmatch(cell) else cell for cell in own]
-        for column, value in enumerate([*values, *added]):
-            look = self._formats[style, isinstance(value, str) and value.startswith(FORMULA_MARKS)]
-            if value is None or value == "":
-                self._sheet.write_blank(self._row, column, None, look)
-            elif isinstance(value, str):
-                self._write_text(column, value, look)
-            else:
-                self._sheet.write_number(self._row, column, value, look)
-
-    def _write_text(self, column: int, text: str, look: Any) -> None:
-        text = _CONTROLS.sub(" ", text if len(text) <= _LONGEST_CELL else f"{text[: _LONGEST_CELL - 1]}…")
-        self._sheet.write_string(self._row, column, text, look)
+        names.append(next(name for name in chain([name], numbered) if name.lower() not in taken))
+        taken.add(names[-1].lower())
+    return names
 
 
 def _widths(grid: Grid) -> list[int]:
-    return [
-        min(max(len(name) + 4, 8, *(len(row[column]) + 2 for row in grid.sample if column < len(row))), 40)
+    """Wide columns give way in proportion, down to a width at which text still reads when wrapped."""
+    wanted = [
+        min(max(len(name) + 4, 6, *(len(row[column]) + 2 for row in grid.sample if column < len(row))), 45)
         for column, name in enumerate(grid.header)
     ]
+    share = min(1.0, _OWN_WIDTH / sum(wanted))
+    return [max(round(width * share), min(width, 14)) for width in wanted]

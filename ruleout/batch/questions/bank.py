@@ -9,6 +9,8 @@ from ruleout.question import Question
 
 OUR_PREFIX = "ruleout_"
 """Begins the header of each column that a spreadsheet of results adds."""
+OUR_SHEETS = FACTS_SHEET, WARNINGS_SHEET = "ruleout_facts", "ruleout_warnings"
+"""What a workbook of results may add."""
 FORMULA_MARKS = ("=", "+", "-", "@")
 
 

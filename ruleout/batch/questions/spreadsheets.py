@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
-from ruleout.batch.questions.bank import FORMULA_MARKS, OUR_PREFIX, Entry, Table, UnjudgeableError
+from ruleout.batch.questions.bank import FORMULA_MARKS, OUR_PREFIX, OUR_SHEETS, Entry, Table, UnjudgeableError
 from ruleout.batch.questions.cells import Columns
 from ruleout.batch.questions.headers import Roles, columns_named, described, has_options, plain, roles_of
 from ruleout.batch.questions.layout import ROLES, Layout
@@ -22,6 +22,7 @@ _ASKS = re.compile(r"(?:\S+\s+){2}.*\?$", re.S)
 def read_tables(sheets: Sequence[Sheet], layout: Layout, notes: list[str]) -> tuple[list[Entry], list[Table]]:
     entries: list[Entry] = []
     tables, offset = [], 0
+    sheets = [sheet for sheet in sheets if sheet.name not in OUR_SHEETS]
     for sheet in sheets:
         if (width := max(map(len, sheet.rows), default=0)) > MOST_COLUMNS:
             raise InputError(f"There are {width:,} columns; the limit is {MOST_COLUMNS:,}.")

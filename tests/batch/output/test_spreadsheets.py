@@ -29,7 +29,8 @@ def test_the_users_columns_come_back_with_the_audit(cli, model, write, tmp_path,
     assert output.startswith("3 questions: 1 key to change, 1 row to check, 0 topics not taught, 1 key confirmed.\n")
     assert "ccuracy" not in output
     added = [f"ruleout_{column}" for column in ("answer", "status", "audit", "quote", "source", "page")]
-    assert list(sound)[:11] == ["Topic", "Question", "A", "B", "Key", *added]
+    assert list(sound)[:6] == ["Topic", "Question", "A", "B", "Key", "ruleout_finding"]
+    assert [row["ruleout_finding"] for row in (sound, wrong)] == ["Confirmed", "Change this key"]
     assert [wrong[column] for column in added] == [
         "Oslo",
         "answered",
@@ -38,7 +39,7 @@ def test_the_users_columns_come_back_with_the_audit(cli, model, write, tmp_path,
         "shelf.md",
         "",
     ]
-    assert "against “Lima”" in wrong["ruleout_note"]
+    assert "against the key “Lima”" in wrong["ruleout_note"]
     assert (sound["Topic"], sound["ruleout_audit"], pictured["ruleout_audit"]) == ("007", "agrees", "not_checked")
     assert "needs a picture" in pictured["ruleout_note"]
 
@@ -55,10 +56,18 @@ def test_csv_is_marked_as_utf8_and_has_no_formula(cli, model, write, tmp_path):
 def test_xlsx_has_no_formula_and_survives_any_text(cli, model, write, tmp_path):
     asked = {"question": "=Where?\x07", "options": ["#N/A", "Oslo"], "tag": "<r>&</r>", "remark": "x" * 40_000}
     cli("batch", write("bank.jsonl", json.dumps(asked)), "--out", tmp_path / "audit.xlsx")
-    header, row = load_workbook(tmp_path / "audit.xlsx").active.iter_rows(max_col=6)
+    header, row = load_workbook(tmp_path / "audit.xlsx").active.iter_rows(max_col=7)
 
-    assert [cell.value for cell in header] == ["question", "option A", "option B", "tag", "remark", "ruleout_answer"]
-    assert [cell.value[:7] for cell in row] == ["=Where?", "#N/A", "Oslo", "<r>&</r", "xxxxxxx", "Oslo"]
+    assert [cell.value for cell in header] == [
+        "question",
+        "option A",
+        "option B",
+        "tag",
+        "remark",
+        "ruleout_finding",
+        "ruleout_answer",
+    ]
+    assert [cell.value[:7] for cell in row] == ["=Where?", "#N/A", "Oslo", "<r>&</r", "xxxxxxx", "Answere", "Oslo"]
     assert {cell.data_type for cell in row} == {"s"}
 
 
@@ -85,8 +94,8 @@ def test_a_workbook_keeps_its_sheets_and_row_numbers(cli, model, write, tmp_path
     assert status == 1
     assert "ruleout: Sheet 'Two', row 3: The answer 'Z' names none" in errors
     assert (book.sheetnames, notes["A1"].value, one["A1"].value) == (list(sheets), "Read me", "Week 1")
-    assert [cell.value for cell in one[4][:7]] == ["Where?", "Lima", "Oslo", "95%", "Oslo", "answered", "disagrees"]
-    assert (one.freeze_panes, one.auto_filter.ref) == ("A3", "A2:L4")
+    assert [cell.value for cell in one[4][:6]] == ["Where?", "Lima", "Oslo", "95%", "Change this key", "Oslo"]
+    assert (one.freeze_panes, one.auto_filter.ref) == ("A3", "A2:N4")
     assert (one["G4"].fill.fill_type, two["H2"].fill.fill_type, two["E2"].value) == ("solid", None, 2)
 
     cli("batch", bank, "--out", tmp_path / "audit.csv")
@@ -106,7 +115,7 @@ def test_a_doubtful_question_has_its_quote(cli, model, write, tmp_path, verdict,
     row = records(tmp_path / "audit.csv")[0]
 
     assert (row["ruleout_audit"], row["ruleout_quote"]) == (audit, "The depot is in Oslo.")
-    assert f"{side} “Oslo”" in row["ruleout_note"]
+    assert f"{side} the key “Oslo”" in row["ruleout_note"]
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])

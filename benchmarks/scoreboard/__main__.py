@@ -36,6 +36,9 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         parser.error(f"there is no set {unknown[0]}; choose from {', '.join(names)}")
     if given.in_flight < 1 or (given.limit is not None and given.limit < 1):
         parser.error("--limit and --in-flight must be at least 1")
+    hosted = any(model and model.partition(":")[0] != "local" for model in (given.model, given.judge))
+    if hosted and (unfit := [run for run in given.run if RUNS[run].embedded_only]):
+        parser.error(f"--run {unfit[0]} changes the embedded model only")
     if not given.data.is_dir():
         parser.error(f"{given.data} is not a folder")
     given.sets = given.sets or names

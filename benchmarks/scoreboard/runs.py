@@ -23,6 +23,10 @@ class Run:
     patches: Mapping[str, Any] = field(default_factory=dict)
     """Dotted names and what replaces them. No setting leaves a step out, so these reach inside."""
 
+    @property
+    def embedded_only(self) -> bool:
+        return any(name.startswith(_REASONER) for name in self.patches)
+
 
 async def _no_preference(self, problem, candidates, passages):
     return [1 / len(candidates)] * len(candidates)
@@ -32,7 +36,7 @@ async def _no_inference(self, problem, candidate):
     return [f"{problem['question']} {candidate}"]
 
 
-async def _no_search(*arguments):
+async def _no_search(*arguments, **keywords):
     return []
 
 

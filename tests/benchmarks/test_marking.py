@@ -107,3 +107,13 @@ async def test_a_refused_question_is_not_right_and_the_others_go_on():
     assert (figures["right"], figures["refused or failed"]) == ("50.0% (1/2)", "1")
     assert records[1]["result"]["key"] is None
     assert "duplicates" in tables.describe(records[0])
+
+
+@pytest.mark.parametrize("run", [name for name, run in runs.RUNS.items() if run.patches])
+async def test_a_run_without_a_step_still_fits_the_graph(run):
+    asked = {"question": "Where?", "options": ["Oslo", "Lima"], "context": "The depot is in Oslo."}
+    items = [Item("1", "tune", asked, {"answer": "A", "evidence": "Oslo"})]
+
+    (record,) = await runs.run_set(Set(list, reading.mark), items, runs.RUNS[run], {"model": Scripted()}, 1)
+
+    assert record["result"]["error"] is None

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ruleout import Result
-from ruleout.files.cache import cache_folder, locked
+from ruleout.files.cache import cache_folder
+from ruleout.files.locks import locked
 
 Part = Literal["tune", "report"]
 Marks = dict[str, bool | int | None]

@@ -67,7 +67,9 @@ def _out_of_scope(messages: list[str], intents: Intents, part: Part, shots: int)
 
 
 def _settings(intents: Intents, shots: int) -> dict:
-    return {"options": [{"text": name, "examples": found[:shots]} if shots else name for name, found in intents.items()]}
+    return {
+        "options": [{"text": name, "examples": found[:shots]} if shots else name for name, found in intents.items()]
+    }
 
 
 def _banking_intents(data: Path) -> dict[Part, Intents]:

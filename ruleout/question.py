@@ -98,7 +98,9 @@ class Question(BaseModel):
     context: str = Field("", max_length=LONGEST_CONTEXT)
     kind: Kind = "one"
     answer: list[str] | None = None
-    """The user's key: labels, or accepted texts for an open question. It never reaches a model."""
+    """The user's key: labels, or accepted texts for an open question. It never reaches a model.
+
+    With kind `one`, several labels mean that any one of them is right."""
     extra: dict[str, JsonValue] = {}
     _objects: Sequence[Option] = ()
     """The options that are more than a text. As a field, it would take a name from the user's own columns."""
@@ -187,9 +189,9 @@ class Question(BaseModel):
         found = [self._key_label(part, labels) for part in key]
         if self.kind == "order" and sorted(found) != sorted(labels):
             raise InputError("The answer to an order question must name every option once.")
-        if self.kind == "one" and len(found) != 1:
-            raise InputError(f"The answer names {len(found)} options; use kind all for several or none.")
-        return [label for label in labels if label in found] if self.kind == "all" else found
+        if self.kind == "one" and not found:
+            raise InputError("The answer names no option; use kind all if none is right.")
+        return found if self.kind == "order" else [label for label in labels if label in found]
 
     def _key_label(self, part: str, labels: list[str]) -> str:
         if part in labels:

@@ -170,7 +170,8 @@ class Result(BaseModel):
             and candidate.is_quoted("entailed")
             and all(premise.verdict != "contradicted" for premise in candidate.premises)
         ]
-        return self.kind == "one" and bool(self.options) and len(holding) > 1
+        all_accepted = all(candidate.label in (self.key or []) for candidate in holding)
+        return self.kind == "one" and bool(self.options) and len(holding) > 1 and not all_accepted
 
     @property
     def failed(self) -> bool:
@@ -184,6 +185,8 @@ class Result(BaseModel):
             return None
         if self.status == "error":
             return False
+        if self.options and self.kind == "one" and len(self.key) > 1:
+            return len(self.answer) == 1 and self.answer[0] in self.key
         if self.options:
             return self.answer == self.key
         return answer_words(self.answer_text) in [answer_words(accepted) for accepted in self.key]

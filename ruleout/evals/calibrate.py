@@ -81,7 +81,7 @@ def _is_a_choice(asked: Question) -> bool:
         ["yes"],
         ["no"],
     )
-    return asked.kind == "one" and (bool(asked.options) or yes_or_no)
+    return asked.kind == "one" and (len(asked.answer or []) == 1 if asked.options else yes_or_no)
 
 
 def _check_out(out: Path) -> None:

@@ -32,7 +32,8 @@ def _key_lost_to_a_quote(result: Result) -> bool:
     """A run may be unsure which rival is right, and yet have shown that the key is not."""
     if result.kind != "one" or not result.options or result.failed:
         return False
-    (key,) = (candidate for candidate in result.candidates if [candidate.label] == result.key)
+    accepted = (candidate for candidate in result.candidates if candidate.label in (result.key or []))
+    key = max(accepted, key=lambda candidate: (candidate.outcome != "ruled_out", candidate.probability))
     ahead = (c for c in result.candidates if c.outcome != "ruled_out" and c.probability > key.probability)
     unfounded = key.outcome == "ruled_out" or not key.is_quoted("entailed")
     return unfounded and any(rival.is_quoted("entailed") for rival in ahead)

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from ruleout.errors import InputError
 
 LARGEST_FILE = 200_000_000
 PAGE_OPENING = "<!doctype html>\n<!-- Written by ruleout -->"
 """How every page of results begins."""
-# Left to choose among all its code pages, the detector misreads short Western texts.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Unicode, and the usual code pages of Windows. Among all that it knows, the detector misreads short Western texts.
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1250 cp1251 cp1253 cp1254 cp932 gb18030"
 
 
 def check_size(path: Path) -> None:
@@ -19,11 +19,21 @@ def check_size(path: Path) -> None:
 
 
 def read_text(path: Path) -> str:
+    return read_with_encoding(path)[0]
+
+
+def read_with_encoding(path: Path) -> tuple[str, str]:
+    """The file's text, with "\\n" for every line end, and the name of the encoding that it was read in."""
     try:
         check_size(path)
-        match = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=1.0).best()
+        data = path.read_bytes()
+        found = chardet.detect(data, include_encodings=_ENCODINGS.split(), max_bytes=LARGEST_FILE)
+        encoding = found["encoding"] or "utf-8"
+        text = data.decode(encoding)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    if match is None or "\0" in (text := str(match)):
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError(f"{path} is not text in a known encoding; save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n"), encoding

@@ -6,12 +6,13 @@ import zipfile
 from datetime import date, datetime, time, timedelta
 
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import load_workbook
 
 from ruleout.errors import InputError
-from ruleout.files import archives
-from ruleout.files import sheets as tables
+from ruleout.files import archives, sheets
 from ruleout.files.number_formats import displayed
 from ruleout.files.sheets import read_sheets
 
@@ -94,9 +95,54 @@ def test_a_broken_file_is_refused(write, name, content, cause):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit", "cause"), [(archives, "LARGEST_UNPACKED", "unpacks"), (tables, "MOST_CELLS", "cells")]
+    ("module", "limit", "cause"), [(archives, "LARGEST_UNPACKED", "unpacks"), (sheets, "MOST_CELLS", "cells")]
 )
 def test_limits(write, monkeypatch, module, limit, cause):
     monkeypatch.setattr(module, limit, 3)
     with pytest.raises(InputError, match=cause):
         read_sheets(write("a.xlsx", {"One": [[1, 2], [3, 4]]}))
+
+
+@pytest.mark.parametrize("shared_strings", [True, False])
+def test_superscripts_and_subscripts_keep_their_meaning(tmp_path, shared_strings):
+    book = xlsxwriter.Workbook(tmp_path / "a.xlsx", {"constant_memory": not shared_strings})
+    up, down, struck = (
+        book.add_format(font) for font in ({"font_script": 1}, {"font_script": 2}, {"font_strikeout": 1})
+    )
+    cells = {
+        "10^3": ["10", up, "3"],
+        "5 × 10^-3 g": ["5 × 10", up, "-", up, "3", " g"],
+        "2^(n+1)": ["2", up, "n+1"],
+        "1st": ["1", up, "st"],
+        "H2O": ["H", down, "2", "O"],
+        "101_2": ["101", down, "2"],
+        "25 days": [struck, "20", "25 days"],
+    }
+    sheet = book.add_worksheet()
+    for row, runs in enumerate(cells.values()):
+        sheet.write_rich_string(row, 0, *runs)
+    book.close()
+
+    assert read_sheets(tmp_path / "a.xlsx")[0].rows == [[shown] for shown in cells]
+
+
+def test_a_stray_cell_far_from_the_rest_does_not_widen_the_sheet(write):
+    path = write("a.xlsx", {"One": [["a", "b"], ["c", None, None, "d"]]})
+    book = load_workbook(path)
+    book["One"]["XFD1"], book["One"]["XFD4"], book["One"]["ZZ4"] = "x", "y", "z"
+    book.save(path)
+
+    assert read_sheets(path)[0].rows == [
+        ["a", "b", "", "", "", "", "", "x"],
+        ["c", "", "", "d"],
+        [],
+        ["", "", "", "", "", "z", "", "y"],
+    ]
+    assert read_sheets(write("a.csv", "a,b" + "," * 16_000 + "x\nc,d"))[0].rows == [["a", "b", "", "x"], ["c", "d"]]
+
+
+def test_a_cell_stays_under_its_header_across_many_empty_cells(write):
+    header = [f"h{column}" for column in range(80)]
+    rows = read_sheets(write("a.csv", ",".join(header) + "\nfirst" + "," * 79 + "last"))[0].rows
+
+    assert dict(zip(*rows, strict=True))["h79"] == "last"

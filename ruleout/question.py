@@ -1,7 +1,8 @@
 """A question as users give it: one line of a batch file, or the graph's input."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, Self, TypedDict
 
 from pydantic import (
@@ -28,6 +29,8 @@ from ruleout.options import Option, read_option_objects
 MOST_SENTENCES = 12
 LONGEST_QUESTION = 20_000
 LONGEST_CONTEXT = 2_000_000
+DEEPEST_EXTRA = 50
+"""Levels of nesting. At about 200, a result could be written but not read again."""
 
 
 class Problem(TypedDict):
@@ -82,6 +85,23 @@ def without_history(problem: Problem) -> Problem:
 def choices_of(problem: Problem) -> list[str]:
     """The answers to choose among. An open question has none."""
     return problem["options"] or {"yes_no": ["Yes", "No"], "statement": ["True", "False"]}.get(problem["form"], [])
+
+
+def levels_of(value: Any) -> Iterator[list[Any]]:
+    """The value, then the keys and items inside it, then those inside them, without recursion."""
+    level = [value]
+    while level:
+        yield level
+        inside = ([*item, *item.values()] if isinstance(item, dict) else item for item in level if _holds_items(item))
+        level = list({id(item): item for items in inside for item in items}.values())
+
+
+def _holds_items(value: Any) -> bool:
+    return isinstance(value, dict | list | tuple)
+
+
+def is_too_deep(value: Any) -> bool:
+    return next(islice(levels_of(value), DEEPEST_EXTRA + 1, None), None) is not None
 
 
 class RepeatedOptionsError(InputError):
@@ -150,6 +170,14 @@ class Question(BaseModel):
         if isinstance(key, str) and not key.strip():
             return None
         return [key] if isinstance(key, str | int | float) else key
+
+    @field_validator("extra", mode="before")
+    @classmethod
+    def _not_too_deep(cls, extra: Any) -> Any:
+        for name, value in extra.items() if isinstance(extra, dict) else ():
+            if is_too_deep(value):
+                raise InputError(f"The field {name} is nested deeper than the limit of {DEEPEST_EXTRA} levels.")
+        return extra
 
     @model_validator(mode="after")
     def _check(self) -> Self:

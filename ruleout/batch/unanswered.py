@@ -3,7 +3,7 @@
 from ruleout.batch.questions import Row, UnjudgeableError
 from ruleout.errors import InputError
 from ruleout.nodes.dependencies import Dependencies
-from ruleout.question import Question
+from ruleout.question import Question, is_too_deep
 from ruleout.result import Result
 
 
@@ -30,6 +30,7 @@ def unanswered(row: Row, error: InputError, deps: Dependencies) -> Result:
         listed = options if isinstance(options, list) else []
         result.options = [str(option.get("text", option) if isinstance(option, dict) else option) for option in listed]
         result.key = None if key is None else [str(part) for part in (key if isinstance(key, list) else [key])]
-        result.extra = {name: value for name, value in row.fields.items() if name not in Question.model_fields}
+        others = {name: value for name, value in row.fields.items() if name not in Question.model_fields}
+        result.extra = {name: value for name, value in others.items() if not is_too_deep(value)}
     result.audit = "not_checked" if set_aside or result.key is not None else None
     return result

@@ -22,6 +22,7 @@ from ruleout.language.wording import counted
 from ruleout.question import Question
 from ruleout.result import Result
 from ruleout.scoring.calibration import CalibrationFile, Fit
+from ruleout.settings import Settings
 
 
 def calibrate(
@@ -34,7 +35,8 @@ def calibrate(
     check_enough(len(rows), survival)
     if target:
         _check_out(target)
-    deps = make_dependencies(**keywords, withheld=[path])
+    withheld = [*Settings.parse(withheld=keywords.pop("withheld", None)).withheld, path]
+    deps = make_dependencies(**keywords, withheld=withheld)
     if deps.settings.strategy != "ruleout" or deps.settings.calibration:
         raise InputError("Only the strategy ruleout has thresholds to fit, and it fits them without --calibration.")
     check_for_cluster(deps.settings, keywords.get("model"), keywords.get("retriever"))

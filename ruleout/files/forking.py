@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 from weakref import WeakSet
@@ -22,6 +23,12 @@ def abandon(inherited: object) -> None:
     import ctypes
 
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(inherited))
+
+
+def on_new_thread(call: Callable[[], T]) -> T:
+    """Runs a call that uses OpenMP. That ties its workers to the calling thread, and a child would wait for them."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(call).result()
 
 
 class ProcessLock:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ruleout.errors import ModelError
 from ruleout.files.download import download, loading, prepared
-from ruleout.files.forking import per_process
+from ruleout.files.forking import on_new_thread, per_process
 
 Array = NDArray[np.float32]
 
@@ -34,7 +34,9 @@ class Encoder:
             self._heads = load_file(folder / _HEADS)
             # Callers bring their own threads, as they do for the embedder.
             workers = min(_MOST_WORKERS, os.cpu_count() or 1)
-            self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=workers, intra_threads=1)
+            self._model = on_new_thread(
+                partial(ctranslate2.Encoder, str(folder), compute_type="int8", inter_threads=workers, intra_threads=1)
+            )
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(_WINDOW)
 

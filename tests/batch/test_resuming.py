@@ -158,3 +158,54 @@ def test_the_runs_own_files_are_withheld(cli, model, bank, tmp_path):
     cli("batch", bank, "--out", tmp_path / "out.csv", "--html", tmp_path / "out.html")
 
     assert {path.name for path in model.deps.settings.withheld} == {"bank.csv", "out.csv", "out.csv.jsonl", "out.html"}
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
+def test_a_deeply_nested_field_costs_only_its_own_row(cli, model, write, tmp_path, name):
+    row = '{"question": "Where?", "options": ["Lima", "Oslo"], "note": %s}\n'
+    bank = write("bank.jsonl", "".join(row % ("[" * depth + "1" + "]" * depth) for depth in (50, 210)))
+
+    statuses = [cli("batch", bank, "--out", tmp_path / name)[0] for _ in range(2)]
+
+    kept, refused = read_results(next(tmp_path.glob("out*.jsonl")))
+    assert (statuses, kept.status, "note" in kept.extra) == ([1, 1], "answered", True)
+    assert "note is nested deeper than the limit of 50" in refused.error
+
+
+def test_a_second_run_is_refused_whatever_its_cache_and_its_name_for_the_file(cli, model, bank, tmp_path, monkeypatch):
+    (tmp_path / "link.jsonl").symlink_to(tmp_path / "out.jsonl")
+    with open_results(tmp_path / "out.jsonl", "first"):
+        monkeypatch.setenv("RULEOUT_CACHE", str(tmp_path / "another"))
+        status, _, errors = cli("batch", bank, "--out", tmp_path / "link.jsonl")
+
+    assert (status, "Another run is writing" in errors, model.calls) == (2, True, [])
+    assert {path.name for path in tmp_path.iterdir()} == {"bank.csv", "link.jsonl", "out.jsonl"}
+
+
+def test_a_spreadsheets_rows_get_their_own_results_or_none_is_written(cli, model, write, tmp_path):
+    bank, sheet = write("bank.csv", BANK.replace("Lima,Oslo,B", "Lima,Oslo,A")), Spreadsheet(tmp_path / "out.csv")
+    cli("batch", bank, "--out", sheet.path)
+    before, rows = sheet.path.read_bytes(), sheet.journal.read_bytes().splitlines(keepends=True)
+    run = next(read_results(sheet.journal)).run
+
+    sheet.journal.write_bytes(b"".join([*reversed(rows), rows[1]]))
+    sheet.write(read_bank(bank), bank, run)
+    for journal, cause in [(rows[1:], "no result for"), ([*rows, rows[0].replace(run.encode(), b"x")], "another run")]:
+        sheet.journal.write_bytes(b"".join(journal))
+        with pytest.raises(RuleoutError, match=cause):
+            sheet.write(read_bank(bank), bank, run)
+
+    assert sheet.path.read_bytes() == before
+
+
+def test_what_a_kill_leaves_during_the_last_write_is_cleared_by_the_next_run(cli, model, bank, tmp_path):
+    dying = (
+        "import os, sys; from pathlib import Path; from ruleout.files.atomic import save;"
+        "os.fsync = lambda _: os._exit(9); save(Path(sys.argv[1]), b'half')"
+    )
+    subprocess.run([sys.executable, "-c", dying, tmp_path / "out.jsonl"], check=False)
+    assert list(tmp_path.glob("*.draft"))
+
+    cli("batch", bank, "--out", tmp_path / "out.jsonl")
+
+    assert {path.name for path in tmp_path.iterdir()} == {"bank.csv", "out.jsonl"}

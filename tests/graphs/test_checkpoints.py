@@ -120,3 +120,16 @@ def test_checkpoints_are_plain_json_and_hold_no_key(asked, thread, tmp_path):
     assert final["result"]["answer_text"] == "Oslo"
     assert json.loads(json.dumps(final)) == final
     assert b"The depot is in Oslo." in stored and KEY.encode() not in stored
+
+
+def test_a_nul_is_read_as_a_space_and_a_huge_number_is_refused_by_name(address, asked, model, thread):
+    with saver_at(address) as saver:
+        graph = create_eliminator(model, checkpointer=saver)
+        with pytest.raises(InputError, match="extra holds a number too large"):
+            graph.invoke({**asked, "extra": {"serials": [10**30]}}, thread)
+        given = {"question": "Where is\0the depot?", "options": ["Li\0ma", "Oslo"], "id": "\0q", "extra": {"a": "\0"}}
+        result = graph.invoke(given, thread)["result"]
+        reply = graph.invoke({"messages": [("user", "Where is\0it? A) Lima B) Oslo")]}, thread)["result"]
+
+    assert (result.question, result.answer_text, reply.answer_text) == ("Where is the depot?", "Oslo", "Oslo")
+    assert create_eliminator(model).invoke({**asked, "extra": {"n": 10**30}})["result"].extra == {"n": 10**30}

@@ -1,6 +1,6 @@
-"""LangGraph's compiled graph, with two of its defaults changed."""
+"""LangGraph's compiled graph, with some of its defaults changed."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from langchain_core.messages import AnyMessage
@@ -8,6 +8,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Interrupt
 
+from ruleout.graphs.runtime.storable import storable
 from ruleout.result import Result
 
 Configs = RunnableConfig | list[RunnableConfig] | None
@@ -30,12 +31,16 @@ class Graph(CompiledStateGraph[Any, Any, Any, Any]):
 
         async def abatch(self, inputs: list[Any], config: Configs = None, **keywords: Any) -> list[GraphOutput]: ...
 
+    def stream(self, input: Any, config: RunnableConfig | None = None, **keywords: Any) -> Iterator[Any]:
+        stream: Iterator[Any] = super().stream(storable(input, bool(self.checkpointer)), config, **keywords)
+        return stream
+
     def astream(self, input: Any, config: RunnableConfig | None = None, **keywords: Any) -> AsyncIterator[Any]:
         """Under `astream_events`, a parent streams its node and would take our whole state for the output."""
         is_a_node = config and config.get("configurable", {}).get("checkpoint_ns")
         if is_a_node and keywords.get("stream_mode") is None:
             keywords.setdefault("output_keys", self.output_channels)
-        stream: AsyncIterator[Any] = super().astream(input, config, **keywords)
+        stream: AsyncIterator[Any] = super().astream(storable(input, bool(self.checkpointer)), config, **keywords)
         return stream
 
     def _repr_mimebundle_(self, **keywords: Any) -> dict[str, Any]:

@@ -13,7 +13,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ruleout.errors import CallError
-from ruleout.files.forking import in_forked_child
+from ruleout.files.forking import in_forked_child, on_new_thread
 from ruleout.models.embedded.device import first_logits, load_translator
 from ruleout.models.meter import count_call, count_tokens
 
@@ -49,7 +49,7 @@ class _Request:
 
 class Engine:
     def __init__(self, folder: Path) -> None:
-        self._translator = load_translator(folder)
+        self._translator = on_new_thread(lambda: load_translator(folder))
         self._room = _GPU_ROOM if self._translator.device == "cuda" else 1
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.batches = 0

@@ -155,8 +155,8 @@ def test_eval_keeps_the_workers_prompts_and_resumes_without_them(server, schedul
 
 def test_the_real_model_loads_once_on_each_worker_and_shares_batches(small_model, scheduler, admin, handbook):
     def engine_of_worker():
-
-        return load.cache_info().misses, load(small_model.partition(":")[2])[0].batches
+        engines = [thread for thread in threading.enumerate() if thread.name == "ruleout-engine"]
+        return len(engines), load(small_model.partition(":")[2])[0].batches
 
     towns = ["Oslo", "Lima", "Rome", "Bern"]
     asked = [{"question": "Where is the depot?", "options": towns, "context": f"It is in {town}."} for town in towns]

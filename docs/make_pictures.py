@@ -1,4 +1,4 @@
-"""Regenerates the README's two pictures: `python docs/make_pictures.py`. Needs Chromium, and runs the default model."""
+"""Regenerates the docs' pictures: `python docs/make_pictures.py`. Needs Chromium, and runs the default model."""
 
 import shutil
 import sys
@@ -12,7 +12,6 @@ from ruleout.cli.main import main
 DOCS = Path(__file__).resolve().parent
 QUESTION = "How much leave do contractors get each year?"
 OPTIONS = ["25 paid days", "10 unpaid days", "16 weeks"]
-WIDTH = 1060
 
 
 def run(*arguments: object) -> None:
@@ -20,14 +19,14 @@ def run(*arguments: object) -> None:
         sys.exit(status)
 
 
-def photograph(page_file: Path, picture: Path, chromium: str) -> None:
-    """The page from its top to its last candidate."""
+def photograph(page_file: Path, picture: Path, chromium: str, last: str, width: int) -> None:
+    """The page from its top to the end of the element `last`."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": WIDTH, "height": 800}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": width, "height": 800}, device_scale_factor=1.5)
         page.goto(page_file.as_uri())
-        height = page.locator(".lanes").evaluate("lanes => lanes.getBoundingClientRect().bottom") + 28
-        page.screenshot(path=picture, full_page=True, clip={"x": 0, "y": 0, "width": WIDTH, "height": height})
+        height = page.locator(last).evaluate("last => last.getBoundingClientRect().bottom") + 12
+        page.screenshot(path=picture, full_page=True, clip={"x": 0, "y": 0, "width": width, "height": height})
 
 
 if __name__ == "__main__":
@@ -36,4 +35,7 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         page_file, handbook = Path(folder, "run.html"), DOCS.parent / "examples" / "handbook"
         run("ask", QUESTION, *(f"--option={option}" for option in OPTIONS), "--docs", handbook, "--html", page_file)
-        photograph(page_file, DOCS / "images" / "run.png", chromium)
+        photograph(page_file, DOCS / "images" / "run.png", chromium, ".lanes", 1060)
+        quiz, results = DOCS.parent / "examples" / "quiz.csv", Path(folder, "audit.xlsx")
+        run("batch", quiz, "--docs", handbook, "--out", results, "--html", page_file)
+        photograph(page_file, DOCS / "images" / "audit.png", chromium, "#results", 1280)

@@ -42,8 +42,8 @@ class Point(NamedTuple):
     text: str = ""
     verdict: Verdict | None = None
 
-    def __str__(self) -> str:
-        return f"{'  ' * self.depth}- {self.lead}{': ' if self.text else ''}{self.text}"
+    def bulleted(self, bullet: str) -> str:
+        return f"{'  ' * self.depth}{bullet} {self.lead}{': ' if self.text else ''}{self.text}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -219,7 +219,7 @@ def _evidence(result: Result, listed: str) -> str:
 def _candidates(result: Result) -> list[str]:
     shown, rest = reasons.featured(result)
     if result.form == "situation":
-        lines = [str(point) for point in situation(result, shown)]
+        lines = [point.bulleted("-") for point in situation(result, shown)]
     else:
         # The answer to an open question stands above with its quote.
         said = reasons.is_open(result) and bool(result.evidence)

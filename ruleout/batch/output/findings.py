@@ -66,7 +66,8 @@ def _doubts(result: Result) -> list[str]:
 
 def _reasons(found: list[Ground], first_is_quoted: bool, result: Result) -> list[str]:
     if reasons.has_conditions(result):
-        return [str(point) for point in wording.situation(result, reasons.featured(result)[0])]
+        # A cell that began with a dash would have to be guarded as a formula.
+        return [point.bulleted("•") for point in wording.situation(result, reasons.featured(result)[0])]
     lines = []
     for place, (side, evidence) in enumerate(found):
         if first_is_quoted and not place:

@@ -49,6 +49,7 @@ class Worksheet:
             sheet.set_column(column, column, width)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         sheet.set_landscape()
+        sheet.set_margins(0.3, 0.3, 0.5, 0.5)
         sheet.fit_to_pages(1, 0)
 
     def append(self, values: Sequence[Cell], style: str | list[str]) -> None:

@@ -69,7 +69,7 @@ def test_a_situation_has_its_conditions_in_the_note_and_its_grid_on_a_sheet(work
 
     guide, rule = (row["ruleout_note"] for row in records(quiz))
     assert guide.startswith("Unsure: a fact is missing. Does the grill work?")
-    assert "- Rule: “Students cannot apply.” (guide.md)\n    - failed (true, but must be false): You are a" in rule
+    assert "• Rule: “Students cannot apply.” (guide.md)\n    • failed (true, but must be false): You are a" in rule
     assert [row[1:3] for row in facts.values][:2] == [
         ("“The oven stays cold.”", "“The fan hums.”"),
         ("held: The oven stays cold", "failed: The fan is silent"),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ruleout.batch.output.results_file import read_results
 from ruleout.errors import InputError
+from ruleout.evals.extra import require_extra
 from ruleout.evals.figures import figures_of
 from ruleout.evals.marking import score
 from ruleout.evals.report import Report
@@ -14,6 +15,7 @@ from ruleout.result import Result
 
 
 def compare(first: Path, second: Path) -> Report:
+    require_extra()
     paths = {"first": first, "second": second}
     runs = {name: _by_question(path) for name, path in paths.items()}
     shared = [question for question in runs["first"] if question in runs["second"]]

@@ -20,6 +20,7 @@ from ruleout.batch.questions import Layout, Row
 from ruleout.batch.runner import run_digest
 from ruleout.errors import InputError, RuleoutError
 from ruleout.evals import datasets
+from ruleout.evals.extra import require_extra
 from ruleout.evals.folder import Folder, holding_keys, open_folder
 from ruleout.evals.loaders.items import MERGED, DataSet
 from ruleout.evals.recording import timed, transcribed
@@ -45,6 +46,7 @@ def evaluate(
     **keywords: Any,
 ) -> Report:
     """Writes results, tables and plots into `out`, resuming what is there. Takes `model` and the other settings."""
+    require_extra()
     path, out = Path(file).expanduser(), Path(out).expanduser()
     strategies = list(dict.fromkeys([strategy] if isinstance(strategy, str) else strategy or ["ruleout"]))
     layout = Layout.take(keywords)

@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Literal
 
 from pydantic import BaseModel
-from scipy import stats
 
 from ruleout.language.labels import answer_words
 from ruleout.result import Result, Status, Step, UnsureReason
@@ -78,6 +77,8 @@ def word_f1(answer: str, accepted: str) -> float:
 
 
 def kendall_tau(order: list[str], key: list[str]) -> float:
+    from scipy import stats
+
     return float(stats.kendalltau(range(len(key)), [key.index(label) for label in order]).statistic)
 
 

@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 from pydantic import BaseModel
-from scipy import stats
 
 Interval = tuple[float, float]
 
@@ -22,6 +21,8 @@ class Rate(BaseModel):
 
     @classmethod
     def of(cls, count: int, total: int) -> Self:
+        from scipy import stats
+
         low, high = stats.binomtest(count, total).proportion_ci(method="wilson")
         return cls(count=count, total=total, share=count / total, interval=(low, high))
 
@@ -44,6 +45,8 @@ class Difference(BaseModel):
 
 
 def paired(first: Sequence[bool], second: Sequence[bool]) -> Difference:
+    from scipy import stats
+
     changes = np.array(second, dtype=float) - np.array(first, dtype=float)
     gained, lost = int((changes > 0).sum()), int((changes < 0).sum())
     interval = None

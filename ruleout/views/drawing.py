@@ -1,13 +1,13 @@
 """A compiled graph as Mermaid, SVG or PNG. LangGraph's own pictures would call a web service."""
 
 import re
-import threading
 from collections.abc import Set
 from typing import Any, Literal
 
 from langgraph.graph import END, START
 from pygraphviz import AGraph  # type: ignore[import-untyped]
 
+from ruleout.files.forking import ProcessLock
 from ruleout.graphs.eliminator import Graph
 from ruleout.views.fonts import FONT, bundled_font
 from ruleout.views.outline import Hop, Outline, short_name
@@ -15,7 +15,7 @@ from ruleout.views.outline import Hop, Outline, short_name
 _INK, _LINE, _FILL, _BACK, _BRANCH = "#1d2330", "#6b7486", "#eef1f7", "#b4530a", "#3556c8"
 _BRANCH_TITLE = "{}: each candidate, in parallel"
 _LANES = range(3)
-_ONE_AT_A_TIME = threading.Lock()  # Graphviz keeps global state.
+_ONE_AT_A_TIME = ProcessLock()  # Graphviz keeps global state.
 
 
 def graph_bundle(graph: Graph) -> dict[str, Any]:

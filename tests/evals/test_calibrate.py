@@ -173,3 +173,13 @@ def test_from_the_command_line_with_the_real_model(cli, tmp_path, small_model):
     assert "survives at least 90.9%" in printed
     status, printed, _ = cli("ask", "A hen is", "-o", "a bird", "-o", "a car", "--json", "--calibration", out, *flags)
     assert json.loads(printed)["calibrated"]
+
+
+def test_withheld_files_are_no_evidence_and_nor_are_the_questions(tmp_path, write):
+    questions, key = write_questions(tmp_path / "q.jsonl", 14), write("key.txt", "In each case it is the first.")
+    write("rules.txt", "Cases are numbered.")
+    model = Scripted(sure_of_the_first)
+
+    calibrate(questions, survival=0.9, model=model, docs=tmp_path, withheld=[key])
+
+    assert {passage["source"] for *_, passages in model.called("compare") for passage in passages} == {"rules.txt"}

@@ -1,5 +1,6 @@
 """Run by test_forking.py: answers a question, forks, and answers again in the child and then in the parent."""
 
+# ruff: noqa: T201
 import os
 import signal
 import sys

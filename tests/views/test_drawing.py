@@ -10,6 +10,7 @@ from scripted import Scripted
 from ruleout import create_eliminator
 from ruleout.cli.parser import STRATEGIES
 from ruleout.views.drawing import graph_bundle
+from ruleout.views.fonts import bundled_font
 from ruleout.views.outline import strategy_outline
 
 
@@ -74,7 +75,14 @@ def test_drawing_leaves_the_environment_as_it_was(monkeypatch):
 
     graph_bundle(create_eliminator(Scripted()))
 
-    assert "FONTCONFIG_FILE" not in os.environ
+    assert not {"FONTCONFIG_FILE", "FONTCONFIG_SYSROOT"} & set(os.environ)
+
+
+def test_what_another_thread_writes_to_standard_error_meanwhile_is_not_lost(capfd):
+    with bundled_font():
+        os.write(2, b"The disk is full.")
+
+    assert capfd.readouterr().err == "The disk is full."
 
 
 def test_an_unknown_format_is_refused(cli, tmp_path):

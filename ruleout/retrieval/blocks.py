@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ruleout.language.sentences import one_line
 
 TITLE = 0
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\ufeff"))
+_INVISIBLE = dict.fromkeys(map(ord, "\x01\u00ad\u200b\ufeff"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class Block:
     header: str | None = None
     """For a table row: the header row and the line under it, or "" where the header is in doubt."""
     lead: str | None = None
-    """For a table row: the captions above it, if any."""
+    """For a table row: the captions above it and the name of its group of rows. Empty for a caption."""
     turns: tuple[tuple[int, int], ...] = ()
     """Where in the text each further page begins."""
     bold: int | None = None

@@ -1,7 +1,8 @@
-"""Web pages: what a visitor sees, without the site's menus."""
+"""Web pages: the main text that a visitor sees, without the site's menus, banners and notices."""
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -9,118 +10,99 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ruleout.errors import InputError
 from ruleout.files.text import PAGE_OPENING, read_text
-from ruleout.language.sentences import one_line
-from ruleout.retrieval.formats.blocks import TITLE, Block, level_of_size, passages_of, tidy
-from ruleout.retrieval.formats.registry import Reading
-from ruleout.retrieval.formats.rows import Row, row_blocks
+from ruleout.retrieval.blocks import TITLE, Block, tidy
+from ruleout.retrieval.formats.html_blocks import html_blocks, parse_html
+from ruleout.retrieval.formats.html_styles import class_rules
+from ruleout.retrieval.formats.reading import Reading, reading_of
 
-_UNSEEN_TAGS = {"script", "style", "template", "noscript", "svg", "iframe", "select", "nav", "del", "s", "strike"}
-_UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
-_LEVELS = {f"h{level}": level for level in range(1, 7)}
-_BREAKING = {
-    *_LEVELS,
-    *("address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt"),
-    *("fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "ol", "p"),
-    *("pre", "section", "summary", "table", "td", "th", "tr", "ul"),
-}
-_BOLD = level_of_size(12)
-_WIDEST = 1000  # columns
+_DECLARED = re.compile(rb"<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*[\"']?([\w:.-]+)", re.I)
+_WESTERN = re.compile(rb"^(?:iso[-_]?8859[-_]?1|latin-?1|(?:us-)?ascii)$", re.I)  # Browsers read these as one.
+_SITE_ROLES = {"banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar"}
+_NOTICE = re.compile(r"(?:cookie|consent|gdpr)s?[-_]?(?:$|\s|banner|bar|notice|popup|consent|message|law|sdk)", re.I)
+_MENU = re.compile(r"nav|menu|sidebar|breadcrumb|skip|toc\b|pagination|share|social|footer|header", re.I)
+_SITE_PART = re.compile(r"(?:site|global)[-_]?(?:header|footer)|masthead|footer", re.I)
+_LARGEST_MENU = 2000  # nodes
 
 
 def read(path: Path) -> Reading:
-    text = read_text(path)
+    text = _declared_text(path.read_bytes()) or read_text(path)
     if text.startswith(PAGE_OPENING):
         raise InputError("it is a page of results that ruleout wrote")
-    page = LexborHTMLParser(text)
-    blocks = [block for block in _flow(page.body) if block.text] if page.body else []
+    page = parse_html(text)
+    blocks = main_blocks(page)
     title = tidy(node.text()) if (node := page.css_first("head > title")) else ""
     first = next((block.text for block in blocks if block.level == 1), None)
-    if blocks and title and not (first and first in title):
+    if title and not (first and first in title) and any(block.text for block in blocks):
         blocks.insert(0, Block(title, level=TITLE))
-    return Reading(passages_of(blocks))
+    return reading_of([blocks])
 
 
-def _flow(root: LexborNode) -> Iterator[Block]:
-    """Without recursion: tags that are never closed nest thousands deep."""
-    text: list[str] = []
-    bold: str | None = None  # The first text in bold since the last break.
-    # Each node with the heading level, the list depth and the preformatting around it. None ends an element.
-    waiting: list[tuple[LexborNode | None, int | None, int, bool]] = [(root, None, 0, False)]
-    while waiting:
-        node, level, depth, preformatted = waiting.pop()
-        if node and node.is_text_node:
-            content = node.text_content or ""
-            text.append(content if preformatted else content.replace("\n", " "))
-            continue
-        if node and not _is_seen(node):
-            continue
-        tag = node.tag or "" if node else ""
-        if node is None or tag in _BREAKING:
-            # Two line breaks in a row are how old pages end a paragraph.
-            for paragraph in re.split(r"\n\s*\n", "".join(text)):
-                looks = _BOLD if (line := tidy(paragraph)) == bold else None
-                yield Block(line, level=level, depth=depth if level is None else 0, bold=looks)
-            text, bold = [], None
-        if node is None:
-            continue
-        if tag == "table" and (rows := _rows(node)):
-            yield from row_blocks(rows)
-            continue
-        if tag in ("b", "strong") and bold is None and _is_shallow(node):
-            bold = one_line(node.text())
-        if tag == "br" or (tag == "sup" and node.text().isdigit()):
-            text.append("\n" if tag == "br" else "^")
-        inside = _LEVELS.get(tag, level), depth + {"li": 1, "dt": 1, "dd": 2}.get(tag, 0), preformatted or tag == "pre"
-        if tag in _BREAKING or node is root:
-            waiting.append((None, *inside))
-        waiting += [(child, *inside) for child in reversed(list(node.iter(include_text=True)))]
-
-
-def _is_shallow(node: LexborNode) -> bool:
-    """A tag that was never closed holds the rest of the page."""
-    return next(islice(node.traverse(), 10, None), None) is None
-
-
-def _is_seen(node: LexborNode) -> bool:
-    if not node.is_element_node or node.tag in _UNSEEN_TAGS:
-        return False
-    attributes = node.attributes
-    hidden = "hidden" in attributes or _UNSEEN_STYLE.search(attributes.get("style") or "")
-    return not hidden and attributes.get("role") != "navigation"
-
-
-def _rows(table: LexborNode) -> list[Row]:
-    """Empty for a table that only lays out the page."""
-    groups = [group for group in table.iter() if _is_seen(group)]
-    lines = [(group, line) for group in groups for line in group.iter() if line.tag == "tr" and _is_seen(line)]
-    if any(group.css_first("table, h1, h2, h3") for group in groups):
+def main_blocks(page: LexborHTMLParser, *style_sheets: str) -> list[Block]:
+    if not page.body:
         return []
-    rows = [Row([_cell_text(group)]) for group in groups if group.tag == "caption"]
-    hanging: dict[int, tuple[str, int]] = {}
-    for group, line in lines:
-        cells = [cell for cell in line.iter() if cell.tag in ("td", "th") and _is_seen(cell)]
-        places = {column: text for column, (text, _) in hanging.items()}
-        hanging = {column: (text, left - 1) for column, (text, left) in hanging.items() if left > 1}
-        alone, column = len(cells) == 1 and not places, 0
-        for cell in cells:
-            text, height = _cell_text(cell), _span(cell, "rowspan")
-            for _ in range(1 if alone else _span(cell, "colspan")):
-                while column in places:
-                    column += 1
-                if column >= _WIDEST:
-                    raise InputError(f"it has a table with more than the limit of {_WIDEST:,} columns")
-                places[column] = text
-                if height > 1:
-                    hanging[column] = text, height - 1
-        marked = group.tag == "thead" or all(cell.tag == "th" or not cell.text(strip=True) for cell in cells)
-        rows.append(Row([places.get(column, "") for column in range(max(places, default=-1) + 1)], marked=marked))
-    return rows if any(len(row.cells) > 1 for row in rows) else []
+    rules = class_rules([*style_sheets, *(style.text() for style in page.css("style:not([media=print])"))])
+    main = next((node for node in page.css("main, [role=main]") if "hidden" not in node.attributes), None)
+    root = main if main and main.text(strip=True) else page.body
+    for node in list(_site_parts(root, whole_page=root is not main)):
+        node.attrs["hidden"] = ""
+    # The page's own title may stand in the site's header.
+    blocks = list(html_blocks(root, rules))
+    if all(block.level != 1 for block in blocks) and (heading := page.css_first("h1")):
+        blocks[:0] = [block for block in html_blocks(heading, rules) if block.text]
+    return blocks
 
 
-def _cell_text(cell: LexborNode) -> str:
-    return "\n".join(block.text for block in _flow(cell))
+def _declared_text(data: bytes) -> str:
+    """The page in the encoding that it declares. An editor that saves a page as UTF-8 leaves the old declaration."""
+    declared = _DECLARED.search(data[:8192])
+    if not declared or declared[1].lower().startswith(b"utf"):
+        return ""
+    with suppress(UnicodeDecodeError):
+        if not data.decode().isascii():
+            return ""
+    label = _WESTERN.sub(b"windows-1252", declared[1])
+    page = LexborHTMLParser(b'<meta charset="%b"><plaintext>%b' % (label, data), encoding=True)
+    text = page.raw_html.decode(errors="replace")
+    return "" if "\ufffd" in text else text.partition("<plaintext>")[2]
 
 
-def _span(cell: LexborNode, name: str) -> int:
-    value = (cell.attributes.get(name) or "").strip()
-    return max(1, int(value[:9])) if value.isdecimal() else 1
+def _site_parts(root: LexborNode, whole_page: bool) -> Iterator[LexborNode]:
+    """What belongs to the site and not to the page. Within an article, a header or a footer is the article's own."""
+    waiting = [(child, whole_page) for child in root.iter()]
+    while waiting:
+        node, outside = waiting.pop()
+        if not node.is_element_node:
+            continue
+        if _is_site_part(node, outside):
+            yield node
+        else:
+            waiting += [(child, outside and node.tag not in ("article", "section")) for child in node.iter()]
+
+
+def _is_site_part(node: LexborNode, outside: bool) -> bool:
+    attributes = node.attributes
+    names = f"{attributes.get('id') or ''} {attributes.get('class') or ''}"
+    if (
+        attributes.get("role") in _SITE_ROLES
+        or "headerlink" in names
+        or (node.tag == "dialog" and "open" not in attributes)
+    ):
+        return True
+    if node.tag == "button":  # One that opens a section is that section's heading.
+        return "aria-expanded" not in attributes and "aria-controls" not in attributes
+    is_notice = node.tag != "section" and _NOTICE.search(names)
+    is_frame = outside and (node.tag in ("header", "footer") or any(map(_SITE_PART.fullmatch, names.split())))
+    is_list = node.tag in ("ul", "ol") and node.parent is not None and node.parent.tag != "li"
+    if not (is_notice or is_frame or is_list or node.tag == "aside" or _MENU.search(names)):
+        return False
+    inner = list(islice(node.traverse(), _LARGEST_MENU))
+    if len(inner) == _LARGEST_MENU:  # A tag that was never closed holds the rest of the page.
+        return False
+    links = [part for part in inner if part.tag == "a" and part.attributes.get("href")]
+    if is_notice or is_frame:
+        return bool(links) or any(part.tag in ("button", "input") for part in inner)
+    if is_list and not _MENU.search(names):  # A list of links says something, unless it is a table of contents.
+        links = [link for link in links if (link.attributes.get("href") or "").startswith("#")]
+    is_heading = any(part.tag in ("h1", "h2", "h3", "h4") for part in inner[:2]) and len(links) == 1
+    linked = sum(len(link.text(strip=True)) for link in links)
+    return bool(links) and not is_heading and linked >= 0.8 * len(node.text(strip=True))

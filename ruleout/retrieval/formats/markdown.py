@@ -1,8 +1,9 @@
 """Markdown and MDX, as a reader sees them once rendered. The parser is markdown-it-py."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from html import escape
 
 import yaml
@@ -14,15 +15,9 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from ruleout.language.sentences import count_words, lines, one_line
 from ruleout.retrieval.blocks import BREAK, TITLE, Block, table_header, table_row, tidy
+from ruleout.retrieval.formats.html_blocks import fragment_blocks
 from ruleout.retrieval.sections import could_be_bold_heading
 
-_PARSER = (
-    MarkdownIt("commonmark", {"maxNesting": 50})
-    .enable(["table", "strikethrough"])
-    .use(admon_plugin)
-    .use(deflist_plugin)
-    .use(footnote_plugin, inline=False, move_to_end=False)
-)
 _BOLD_HEADING = 7
 _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+)[ \t]*\n((?:#.*\n|\s*\n)*+[\w\"' -]+[:=].*?\n)(?:\1|\.\.\.)[ \t]*$", re.S | re.M
@@ -42,13 +37,22 @@ _ELEMENT = re.compile(
 )
 
 
-def markdown_blocks(text: str) -> Iterator[Block]:
+def markdown_blocks(text: str, indented_code: bool = True) -> Iterator[Block]:
+    """In MDX, indentation does not make code."""
     if front_matter := _FRONT_MATTER.match(text):
         text = text[front_matter.end() :]
         if title := _title(front_matter[2]):
             yield Block(title, level=TITLE)
             yield BREAK
-    yield from _blocks(SyntaxTreeNode(_PARSER.parse(_without_containers(text))).children, 0)
+    text = outside_code(text, lambda part: _CONTAINER.sub(r"\n\1\2\n", part))
+    yield from _blocks(SyntaxTreeNode(_parser(indented_code).parse(text)).children, 0)
+
+
+@cache
+def _parser(indented_code: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"maxNesting": 50}).enable(["table", "strikethrough"])
+    parser.use(admon_plugin).use(deflist_plugin).use(footnote_plugin, inline=False, move_to_end=False)
+    return parser if indented_code else parser.disable("code")
 
 
 def _title(front_matter: str) -> str:
@@ -62,9 +66,10 @@ def _title(front_matter: str) -> str:
     return one_line(title if isinstance(title, str) else found[1])
 
 
-def _without_containers(text: str) -> str:
+def outside_code(text: str, change: Callable[[str], str]) -> str:
+    """Applies a change to all but the fenced blocks of code."""
     parts = re.split(r"(^[ \t]*```.*$)", text, flags=re.M)
-    parts[::4] = [_CONTAINER.sub(r"\n\1\2\n", part) for part in parts[::4]]
+    parts[::4] = map(change, parts[::4])
     return "".join(parts)
 
 
@@ -104,7 +109,7 @@ def _node_blocks(node: SyntaxTreeNode, following: SyntaxTreeNode | None, depth: 
             yield from (Block(table_row(row), header=header) for row in body or [head] if any(row))
             yield BREAK
         case "html_block":
-            for block in _html_blocks(node.content):
+            for block in fragment_blocks(node.content):
                 yield replace(block, depth=depth, marker="") if depth and block.is_paragraph else block
         case "footnote_reference":
             for position, block in enumerate(_blocks(node.children, depth)):
@@ -185,12 +190,5 @@ def _inline(node: SyntaxTreeNode) -> str:
                 text = "" if "=" in token.content or "/" in token.content else token.content
         if not struck:
             parts.append(escape(text).replace("\n", "<br>") if has_html else text)
-    text = "\n".join(block.text for block in _html_blocks("".join(parts))) if has_html else "".join(parts)
+    text = "\n".join(block.text for block in fragment_blocks("".join(parts))) if has_html else "".join(parts)
     return tidy(_ALERT.sub("", text))
-
-
-def _html_blocks(html: str) -> list[Block]:
-    from ruleout.retrieval.formats.html import LexborHTMLParser, _flow
-
-    body = LexborHTMLParser(html).body
-    return [block for block in _flow(body) if block.text] if body else []

@@ -6,11 +6,11 @@ from pathlib import Path
 import pypdfium2  # type: ignore[import-untyped]
 
 from ruleout.errors import InputError
-from ruleout.retrieval.formats.blocks import passages_of
 from ruleout.retrieval.formats.layout.lines import Page, read_page
 from ruleout.retrieval.formats.layout.margins import without_margins
+from ruleout.retrieval.formats.layout.order import by_rows, with_values
 from ruleout.retrieval.formats.layout.paragraphs import blocks_of
-from ruleout.retrieval.formats.registry import Reading, textless
+from ruleout.retrieval.formats.reading import Reading, reading_of, textless
 
 MOST_PAGES = 20_000
 _OCR = "run OCR first"
@@ -22,7 +22,7 @@ def read(path: Path) -> Reading:
     if not any(page.lines for page in pages):
         raise InputError(f"it has no text; if it is a scan, {_OCR}")
     empty = textless("page", [page.number for page in pages if not page.lines])
-    return Reading(passages_of(blocks_of(pages)) + passages_of(notices), empty and f"{empty}; if scanned, {_OCR}")
+    return reading_of([blocks_of(pages), notices], empty and f"{empty}; if scanned, {_OCR}")
 
 
 def _pages(path: Path) -> list[Page]:
@@ -37,11 +37,14 @@ def _pages(path: Path) -> list[Page]:
         with document:
             if len(document) > MOST_PAGES:
                 raise InputError(f"it has more than the limit of {MOST_PAGES:,} pages")
+            if document.get_formtype() == pypdfium2.raw.FORMTYPE_ACRO_FORM:
+                document.init_forms()
             return [_page(document, number) for number in range(1, len(document) + 1)]
 
 
 def _page(document: pypdfium2.PdfDocument, number: int) -> Page:
     try:
-        return read_page(document[number - 1], number)
+        page, values = read_page(document[number - 1], number)
     except pypdfium2.PdfiumError:  # One damaged page does not cost the others.
         return Page(number, 0, 0, [])
+    return page._replace(lines=with_values(by_rows(page.lines), values))

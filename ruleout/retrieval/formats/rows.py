@@ -1,18 +1,17 @@
-"""Writes each row of a table with its headers, so that it can be read alone."""
+"""Finds a table's captions and header, and writes its rows as those of a pipe table."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from ruleout.language.sentences import count_words, one_line
-from ruleout.retrieval.blocks import as_heading, heading_trail
-from ruleout.retrieval.formats.blocks import Block, tidy
-from ruleout.retrieval.passages import LONGEST_PASSAGE
+from ruleout.retrieval.blocks import BREAK, Block, as_heading, heading_trail, table_header, table_row, tidy
 
 _QUANTITY = re.compile(r"\W{0,3}\d")
 _YEAR = re.compile(r"\W*(?:19|20)\d\d\b(?!-\d\d-| *[a-z])")
 _LONGEST_HEADER = 12  # words
+_LONGEST_FORM = 15  # rows of labels and values
 
 
 class Row(NamedTuple):
@@ -20,7 +19,16 @@ class Row(NamedTuple):
     """A merged cell is repeated in every place that it covers, but alone if it is as wide as the table."""
     page: int | None = None
     marked: bool = False
-    """As a header."""
+    """As a header, by its markup or by being all in bold."""
+    labelled: bool = False
+    """Its first cell is marked and some other is not, so it holds a label and values."""
+
+
+def row_of(cells: Sequence[str], marks: Sequence[bool], page: int | None = None) -> Row:
+    """A row whose cells are each marked as a header or not."""
+    filled = [mark for cell, mark in zip(cells, marks, strict=False) if cell.strip()]
+    marked = bool(filled) and all(filled)
+    return Row(cells, page, marked, labelled=not marked and bool(filled and marks[0] and cells[0].strip()))
 
 
 def row_blocks(table: Sequence[Row], headed: bool = False) -> Iterator[Block]:
@@ -29,22 +37,20 @@ def row_blocks(table: Sequence[Row], headed: bool = False) -> Iterator[Block]:
     rows = [row for row in rows if any(row.cells)]
     start = _first_row(rows)
     lead = "" if start < len(rows) else None
-    captions, rows = [Block(_written(row.cells, []), row.page, lead=lead) for row in rows[:start]], rows[start:]
+    captions, rows = [Block(_caption(row.cells), row.page, lead=lead) for row in rows[:start]], rows[start:]
     yield from captions
     if not rows:
         return
     caption = heading_trail(*(as_heading(block.text) for block in captions[:2]))
     count = _header_rows(rows, headed)
-    header = [_label(column) for column in zip_longest(*(row.cells for row in rows[:count]), fillvalue="")]
-    unsure = "" if count or not rows[1:] or _has_values(rows[0].cells) else as_heading(_written(rows[0].cells, []))
-    band = ""
-    for row in _with_bands(rows[count:]):
+    names = [_label(column) for column in zip_longest(*(row.cells for row in rows[:count]), fillvalue="")]
+    header, repeated, band = table_header(names), [row.cells for row in rows[:count]], ""
+    body = [row for row in rows[count or 1 :] if row.cells not in repeated] or rows[count or 1 :]
+    for row in [*rows[: 0 if count else 1], *_with_bands(body)]:
         if len(row.cells) == 1:
             band = as_heading(row.cells[0])
-        if text := "" if count and row.cells == rows[0].cells else _written(row.cells, header):
-            # A row too long for one passage is cut, and every piece needs its subject.
-            subject = as_heading(row.cells[0]) if count_words(text) > LONGEST_PASSAGE else ""
-            yield Block(text, row.page, lead=heading_trail(caption, unsure, band, subject))
+        yield Block(table_row(row.cells), row.page, header=header, lead=heading_trail(caption, band))
+    yield BREAK
 
 
 def _with_bands(body: Sequence[Row]) -> Sequence[Row]:
@@ -70,16 +76,29 @@ def _is_quantity(cell: str) -> bool:
 
 
 def _header_rows(rows: Sequence[Row], headed: bool) -> int:
-    """Labelling a row with what was only the first row of data would make it say something false."""
+    """How many rows are the header. None in doubt: data taken for a header would make every row say something false."""
     first, body = rows[0], [row.cells for row in rows[1:] if len(row.cells) > 1]
-    if not body:
+    if not body or first.labelled or any(cell.endswith(":") for cell in first.cells[:-1] if not first.marked):
         return 0
-    if first.marked:
-        marked = next((position for position, row in enumerate(rows) if not row.marked or len(row.cells) == 1), 1)
-        return marked if marked <= 3 else 1
-    if _has_values(first.cells):
-        return 0
-    return int(headed or len(first.cells) > 2 or all(re.search(r"\d", " ".join(cells)) for cells in body))
+    if not first.marked or all(row.marked for row in rows):
+        # Two columns are as often labels and their values, so it takes two signs of a header.
+        units = {re.sub(r"\d[\d.,]*", "0", cells[1]) for cells in body if cells[1]}
+        signs = (headed, len(body) > _LONGEST_FORM, len(units) == 1 and "0" in min(units))
+        if (len(first.cells) == 2 and sum(signs) < 2) or _has_values(first.cells):
+            return 0
+    count = 1
+    while count < min(3, len(body)) and _groups_columns(rows[count - 1], rows[count]):
+        count += 1
+    return count
+
+
+def _groups_columns(upper: Row, lower: Row) -> bool:
+    """Whether the upper row names groups of the lower one's columns, like "Employees" over "Days" and "Pay"."""
+    columns = list(zip(upper.cells, lower.cells, strict=False))
+    grouped = any(above and above == beside and name != other for (above, name), (beside, other) in pairwise(columns))
+    if lower.marked:
+        return grouped or not all(upper.cells[1:])
+    return grouped and not _has_values(lower.cells) and lower.cells[0] in ("", upper.cells[0])
 
 
 def _has_values(cells: Sequence[str]) -> bool:
@@ -89,14 +108,9 @@ def _has_values(cells: Sequence[str]) -> bool:
 
 
 def _label(column: Sequence[str]) -> str:
-    return as_heading(" ".join(dict.fromkeys(column)))
+    return one_line(" ".join(dict.fromkeys(column)))
 
 
-def _written(cells: Sequence[str], header: Sequence[str]) -> str:
-    if header and len(cells) > 1:
-        labelled = zip_longest(header[: len(cells)], map(one_line, cells), fillvalue="")
-        return "; ".join(
-            text for text, _ in groupby(f"{name}: {cell}" if name else cell for name, cell in labelled if cell)
-        )
+def _caption(cells: Sequence[str]) -> str:
     filled = [one_line(cell) for cell in cells if cell]
     return f"{filled[0].rstrip(':')}: {filled[1]}" if len(filled) == 2 else " | ".join(filled)

@@ -1,4 +1,4 @@
-"""CSV, TSV and XLSX: a passage for each row."""
+"""CSV, TSV and XLSX: each visible sheet as one table or several."""
 
 import re
 from collections import defaultdict
@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from ruleout.errors import InputError
 from ruleout.files.sheets import Sheet, read_sheets
-from ruleout.retrieval.formats.blocks import Block, passages_of
-from ruleout.retrieval.formats.registry import Reading, check_passage_count
+from ruleout.retrieval.blocks import Block
+from ruleout.retrieval.formats.reading import Reading, hidden_note, reading_of
+from ruleout.retrieval.formats.registry import check_passage_count
 from ruleout.retrieval.formats.rows import Row, row_blocks
 from ruleout.retrieval.sections import could_be_heading
 
@@ -25,13 +26,15 @@ class _Line(NamedTuple):
 
 
 def read(path: Path) -> Reading:
-    sheets = read_sheets(path)
+    return sheets_reading(read_sheets(path))
+
+
+def sheets_reading(sheets: list[Sheet]) -> Reading:
     check_passage_count(sum(bool(row) for sheet in sheets for row in sheet.rows))
     if any(_RESULT_COLUMN.fullmatch(cell) for sheet in sheets for row in sheet.rows[:_DEEPEST_HEADER] for cell in row):
         raise InputError("it holds results that ruleout wrote")
-    passages = [passage for sheet in sheets if not sheet.hidden for passage in passages_of(_blocks(sheet))]
     hidden = [sheet.name for sheet in sheets if sheet.hidden and sheet.rows]
-    return Reading(passages, f"hidden sheets are not read ({', '.join(hidden)})" if hidden else "")
+    return reading_of((_blocks(sheet) for sheet in sheets if not sheet.hidden), hidden_note("sheets", hidden))
 
 
 def _blocks(sheet: Sheet) -> Iterator[Block]:

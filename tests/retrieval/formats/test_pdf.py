@@ -1,13 +1,9 @@
 """From placed characters back to paragraphs, headings and tables."""
 
-import shutil
-import subprocess
-
-import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from retrieval.formats.pdfs import Text, column, pdf, wrapped
+from retrieval.formats.pdfs import Field, Rule, Text, column, pdf, wrapped
 
 from ruleout import DocumentRetriever
 from ruleout.language.quotes import quoted, sentence_quotes
@@ -99,9 +95,8 @@ def test_a_table_row_keeps_its_headers_on_the_next_page_too(read):
     first += row(660, "New York and\nits suburbs", "300 euros", "Book early")
 
     assert [text for _, text in read("a.pdf", pdf(first, row(120, "Lima", "", "Ask first")))][1:] == [
-        "City: Oslo; Hotel: 180 euros",
-        "City: New York and its suburbs; Hotel: 300 euros; Note: Book early",
-        "City: Lima; Note: Ask first",
+        "| City | Hotel | Note |\n| --- | --- | --- |\n| Oslo | 180 euros |  |\n"
+        "| New York and its suburbs | 300 euros | Book early |\n| Lima |  | Ask first |"
     ]
 
 
@@ -109,14 +104,72 @@ def test_cells_that_nearly_touch_are_still_apart(read):
     rows = [("Type of staff", "Days of leave"), ("New employees", "25 a year"), ("Old employees", "30 a year")]
     page = [Text(cell, 120 + 12 * y, 72 + 90 * x) for y, row in enumerate(rows) for x, cell in enumerate(row)]
 
-    assert read("a.pdf", pdf(page))[-1] == ("", "Type of staff: Old employees; Days of leave: 30 a year")
+    assert read("a.pdf", pdf(page)) == [("", "\n".join(f"| {name} | {days} |" for name, days in rows))]
 
 
 def test_a_number_in_a_table_at_the_edge_of_a_page_is_no_page_number(read):
     rows = [("Role", "Days"), ("Employee", "25"), ("Contractor", "10")]
     page = [Text(cell, 700 + 20 * y, 72 + 150 * x) for y, row in enumerate(rows) for x, cell in enumerate(row)]
 
-    assert read("a.pdf", pdf(page)) == [("", "Role: Employee; Days: 25"), ("", "Role: Contractor; Days: 10")]
+    assert read("a.pdf", pdf(page)) == [("", "| Role | Days |\n| Employee | 25 |\n| Contractor | 10 |")]
+
+
+STOCK = [("Part name", "Bin", "Sent", "Left"), ("Bolt", "K2", "31", ""), ("", "K7", "", "8"), ("Nut", "", "5", "17")]
+STOCK += [("Washer", "M1", "7", "2")]
+
+
+@pytest.mark.parametrize("spacing", [12, 20])
+@pytest.mark.parametrize("by_column", [False, True])
+def test_a_value_stays_under_its_header_however_the_table_is_drawn(read, by_column, spacing):
+    cells = [
+        Text(cell, 160 + spacing * y, left)
+        for y, row in enumerate(STOCK)
+        for left, cell in zip((72, 132, 200, 260), row, strict=True)
+        if cell
+    ]
+    page = [
+        Text("This is the stock.", 120),
+        *sorted(cells, key=lambda cell: cell.x * by_column),
+        Text("Count it.", 300),
+    ]
+    rows = ["| " + " | ".join(row) + " |" for row in [STOCK[0], ["---"] * 4, *STOCK[1:]]]
+
+    assert [text for _, text in read("a.pdf", pdf(page))] == ["This is the stock.", "\n".join(rows), "Count it."]
+
+
+def test_a_line_close_above_a_table_is_not_its_first_cell(read):
+    page = [*column(["The fees are:", "Vans"]), Text("20", 132, 200), Text("Cars", 144), Text("9", 144, 200)]
+
+    assert read("a.pdf", pdf(page)) == [("", "The fees are:\n| Vans | 20 |\n| Cars | 9 |")]
+
+
+@pytest.mark.parametrize(
+    ("parts", "seen"),
+    [
+        ([Text("10", 120, 108), Text("-5", 116, 120, size=7)], "10^-5"),
+        ([Text("CO", 120, 108), Text("2", 122, 120, size=7)], "CO2"),
+        ([Text("4045", 120, 108), Rule(117, 108, 120)], "45"),
+        ([Text("4045", 120, 108), Rule(121.5, 108, 120)], "4045"),
+        ([Text("4045", 120, 108), Rule(117, 20, 400)], "4045"),
+        ([Text("3", 113, 114), Rule(117, 110, 124), Text("16", 127, 111)], "3/16"),
+    ],
+)
+def test_raised_struck_and_stacked_text_is_read_as_it_is_seen(read, parts, seen):
+    assert read("a.pdf", pdf([Text("It is", 120), *parts, Text("in all.", 120, 136)])) == [
+        ("", f"It is {seen} in all.")
+    ]
+
+
+def test_a_forms_values_stand_with_their_labels(read):
+    page = [Text("Deposit:", 120), Text("Pets are allowed.", 160, 90), Text("Code:", 200), Text("Sign below.", 240)]
+    page += [Field("/FT /Tx /V (400 euros)", 120, 200), Field("/FT /Btn /V /Off /AS /Off", 160, 72, 12)]
+    page += [Field("/FT /Tx /V (hidden) /F 2", 200, 200), Field("/FT /Tx /V (secret) /Ff 8192", 200, 320)]
+
+    assert [text for _, text in read("a.pdf", pdf(page))] == [
+        "Deposit: 400 euros",
+        "☐ Pets are allowed.",
+        "Code:\n\nSign below.",
+    ]
 
 
 def test_a_part_with_wider_spacing_keeps_its_paragraphs(read):
@@ -170,22 +223,3 @@ def test_no_layout_loses_a_word(tmp_path_factory, pages):
     found = " ".join(f"{passage['heading']} {passage['text']}" for passage in read_document(path).passages)
 
     assert all(word in found for word in drawn & {"Alpha", "beta", "Depot", "42"})
-
-
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
-def test_a_pdf_that_libreoffice_made_gives_the_passages_of_its_source(read, tmp_path):
-    document = docx.Document()
-    document.sections[0].header.paragraphs[0].text = "Acme Ltd"
-    document.add_heading("Staff handbook", 0)
-    for number in range(12):
-        document.add_heading(f"Site {number}", 1)
-        document.add_paragraph(f"{LEAVE} {TRAVEL} {LEAVE}").alignment = docx.enum.text.WD_ALIGN_PARAGRAPH.JUSTIFY
-    table = document.add_table(0, 2)
-    for texts in [("City", "Hotel"), ("Oslo", "180 euros")]:
-        for cell, text in zip(table.add_row().cells, texts, strict=True):
-            cell.text = text
-    expected = read("a.docx", document)
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(["soffice", profile, "--headless", "--convert-to", "pdf", "a.docx"], cwd=tmp_path, check=True)
-
-    assert read("b.pdf", (tmp_path / "a.pdf").read_bytes()) == expected

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ruleout.retrieval.blocks import Block, joined
 from ruleout.retrieval.embedding import is_common_word
-from ruleout.retrieval.formats.blocks import Block, joined
 from ruleout.retrieval.formats.layout.lines import Line
 
 _BROKEN = re.compile(r"([^\W\d_]+)-$")

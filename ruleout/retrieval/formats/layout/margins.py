@@ -7,7 +7,7 @@ from itertools import chain, groupby, pairwise
 from math import inf
 
 from ruleout.language.sentences import count_words
-from ruleout.retrieval.formats.blocks import Block
+from ruleout.retrieval.blocks import Block
 from ruleout.retrieval.formats.layout.lines import Line, Page
 
 _MARGIN = 0.13  # Of the page's height.

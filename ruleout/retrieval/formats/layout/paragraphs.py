@@ -7,12 +7,13 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ruleout.language.sentences import count_words
-from ruleout.retrieval.formats.blocks import Block, joined, level_of_size
+from ruleout.retrieval.blocks import Block, joined, level_of_size, list_marker
 from ruleout.retrieval.formats.layout.hyphens import Joiner
 from ruleout.retrieval.formats.layout.lines import DOTTED, MARKER, Line, Page
 from ruleout.retrieval.formats.layout.margins import usual_size
 from ruleout.retrieval.formats.layout.tables import Band, Stack, bands_of, grouped, rows_of
 from ruleout.retrieval.formats.rows import row_blocks
+from ruleout.retrieval.pages import part_of
 from ruleout.retrieval.sections import could_be_bold_heading, could_be_heading
 
 _ENDS_A_SENTENCE = re.compile(r"[.!?:][\"'”“’)\]]*$")
@@ -31,6 +32,13 @@ def blocks_of(pages: list[Page]) -> Iterator[Block]:
         else:
             prose += _healed(group[0])
     yield from layout.blocks(prose)
+
+
+def _as_item(block: Block, depth: int) -> Block:
+    label = block.text.partition(" ")[0]
+    marker, kept = list_marker(label)
+    item = block if kept else part_of(block, len(label) + 1, len(block.text))
+    return replace(item, depth=depth, marker=marker)
 
 
 def _healed(band: Band) -> list[Stack]:
@@ -85,11 +93,11 @@ class _Layout:
             if self._is_heading(block.text, lines):
                 block = replace(block, level=level)
             elif _is_item(first):
-                block = replace(block, depth=1 + (first.left > list_left + 2))
+                block = _as_item(block, 1 + (first.left > list_left + 2))
             elif following and not block.bold and self._leads_to(lines, following):
                 labels.append(block)
                 continue
-            yield joined([*labels, block])
+            yield joined([*labels, block], "\n")
             labels = []
 
     def _whole_paragraphs(self, stacks: Sequence[Stack]) -> list[list[Line]]:

@@ -189,7 +189,7 @@ class Store:
 def _code_digest() -> str:
     """A digest of the code that reads documents. Other code may read a file differently, so it reads each again."""
     package = Path(__file__).parents[1]
-    patterns = ("retrieval/**/*.py", "files/*.py", "language/sentences.py")
+    patterns = ("retrieval/**/*.py", "files/*.py", "language/sentences.py", "language/scripts.py")
     return _digest(b"".join(path.read_bytes() for pattern in patterns for path in sorted(package.glob(pattern))))
 
 

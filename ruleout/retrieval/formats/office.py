@@ -72,8 +72,8 @@ class Flow:
         elif block.text:
             text = linear_formula(block.text) if block.kind == "math" else _HINT.sub("", resolved(block.text))
             yield Block(text.strip(), depth=depth, marker="")
-        for inner in block.blocks or []:
-            yield from self._block(inner, depth)
+        elif block.blocks:
+            yield from (part for inner in block.blocks for part in self._block(inner, depth))
 
     def _paragraph(self, block: anydoc.Block, depth: int) -> Block:
         runs = list(self._runs(block.content or []))

@@ -9,8 +9,7 @@ from ruleout import DocumentRetriever
 from ruleout.language.quotes import quoted, sentence_quotes
 from ruleout.retrieval.formats import pdf as reader
 from ruleout.retrieval.formats.registry import read_document
-from ruleout.retrieval.pages import quote_place
-from ruleout.retrieval.sources import Sources
+from ruleout.retrieval.pages import PAGE_TURNS, quote_place
 
 LEAVE = (
     "Employees get 25 days of leave a year, which they may take in half days if their manager agrees. "
@@ -63,19 +62,21 @@ def test_a_paragraph_goes_on_in_the_next_column(read):
 
 
 @pytest.mark.parametrize("split", [1, 2])
-async def test_a_paragraph_that_crosses_pages_is_whole_and_each_quote_has_its_own_page(tmp_path, split):
+def test_a_paragraph_that_crosses_pages_is_whole_and_each_quote_has_its_own_page(tmp_path, split):
     lines = wrapped(LEAVE)
     pages = [column(wrapped(TRAVEL)) + column(lines[:split], 680), column(lines[split:])]
     for number, page in enumerate(pages, 1):
         page += [Text("Acme Ltd", 40), Text(f"Handbook, sheet {number}", 40, 400), Text(f"- {number} -", 760, 290)]
     (tmp_path / "a.pdf").write_bytes(pdf(*pages))
 
-    passages = await Sources([DocumentRetriever.from_paths([tmp_path])], 300).search("days of leave", "", wide=True)
+    passages = read_document(tmp_path / "a.pdf").passages[::-1]
+    found = DocumentRetriever.from_paths([tmp_path]).invoke("days of leave")[0]
     places = {quoted(quote).split()[0]: quote_place(quote) for quote in sentence_quotes(passages[:1])}
 
     assert [passage["text"] for passage in passages] == [LEAVE, TRAVEL]
     assert {word: page for word, (page, _) in places.items()} == {"Employees": 1, "Days": 3 - split, "Nobody": 2}
-    assert list(places["Nobody"][1]) == ["path"]
+    assert places["Nobody"][1] == {}
+    assert found.metadata[PAGE_TURNS] == passages[0]["metadata"][PAGE_TURNS]
 
 
 def test_what_only_looks_like_a_running_header_stays(read):

@@ -68,7 +68,7 @@ def _transposed(columns: list[list[Line]], following: Sequence[Line]) -> list[Li
             return drawn
     # A row begins where two columns have a line, or after a gap. Any other line goes on with the cell above it.
     levels = Counter(round(line.y) for line in drawn)
-    steps_down = pairwise([-inf, *sorted(levels)])
+    steps_down = pairwise([min(levels) - 1000, *sorted(levels)])
     starts = [y for above, y in steps_down if levels[y] > 1 or y - above > _TIGHT * first[0].size]
     return sorted(drawn, key=lambda line: bisect_right(starts, line.y + 0.5 * line.size))
 

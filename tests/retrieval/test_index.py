@@ -334,5 +334,5 @@ def test_the_index_command_names_what_it_skipped(cli, docs):
     status, output, errors = cli("index", docs)
 
     assert (status, output) == (0, "The index holds 100 passages from 5 files.\n")
-    assert "ruleout: Skipped old.doc: only PDF, DOCX" in errors
+    assert "ruleout: Skipped old.doc: it is in an old Office format" in errors
     assert cli("index", docs / "missing")[0] == cli("index", docs / "old.doc")[0] == 2

@@ -41,6 +41,7 @@ _NEVER_NESTED = {
     "input",
 }
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)[^<>]*+>")
+_HIDES = re.compile(r"\shidden\b|display: *none|visibility: *hidden|line-through")
 _NUMBERING = {"a": "lower_alpha", "A": "upper_alpha", "i": "lower_roman", "I": "upper_roman"}
 _BOLD = level_of_size(12)
 _DEEPEST = 256  # open elements of one kind
@@ -57,7 +58,7 @@ def parse_html(html: str) -> LexborHTMLParser:
             return tag[0]
         depth = depths[name] + (not tag[1])
         depths[name] = max(0, depth - bool(tag[1]))
-        if depth <= _DEEPEST or re.search("hidden|none|line-through", tag[0]):
+        if depth <= _DEEPEST or _HIDES.search(tag[0]):
             return tag[0]
         return "<hr>" if name in _BREAKING else ""
 

@@ -8,6 +8,7 @@ from html import escape
 
 import yaml
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.deflist import deflist_plugin
@@ -15,7 +16,6 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from ruleout.language.sentences import count_words, lines, one_line
 from ruleout.retrieval.blocks import BREAK, TITLE, Block, table_header, table_row, tidy
-from ruleout.retrieval.formats.html_blocks import fragment_blocks
 from ruleout.retrieval.sections import could_be_bold_heading
 
 _BOLD_HEADING = 7
@@ -25,6 +25,7 @@ _FRONT_MATTER = re.compile(
 _TITLE = re.compile(r"^title *[:=](.*(?:\n +\S.*)*)", re.M | re.I)
 # Lines that only instruct a site generator. A container's title, as in ":::tip Before you go", is shown.
 _CONTAINER = re.compile(r"^([ \t]*):::+ *(?:\{[^}\n]*\}|[\w-]+)? *\[?([^\]\n]*)\]?.*$", re.M)
+_PART = re.compile(r".{1,20000}(?:\Z|(?=\n))|.{1,20000}(?= )|.{1,20000}", re.S)
 _ALERT = re.compile(r"\A\[![A-Za-z]+\][+-]?\s*")
 _GENERATED = re.compile(
     r"\{%[^%\n]{0,200}%\}|\{\{[<%][^\n}]{0,200}\}\}|\{(?::| ?#|\.[a-z])[^}\n]{0,200}\}|\A\[\[?_?TOC_?\]\]?\Z"
@@ -52,7 +53,16 @@ def markdown_blocks(text: str, indented_code: bool = True) -> Iterator[Block]:
 def _parser(indented_code: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 50}).enable(["table", "strikethrough"])
     parser.use(admon_plugin).use(deflist_plugin).use(footnote_plugin, inline=False, move_to_end=False)
+    parser.core.ruler.at("inline", _parse_inline)
     return parser if indented_code else parser.disable("code")
+
+
+def _parse_inline(state: StateCore) -> None:
+    """Parses a very long paragraph in parts, since some of markdown-it's rules take quadratic time."""
+    for token in state.tokens:
+        if token.type == "inline":
+            parts = _PART.findall(token.content)
+            token.children = [child for part in parts for child in state.md.inline.parse(part, state.md, state.env, [])]
 
 
 def _title(front_matter: str) -> str:
@@ -109,7 +119,7 @@ def _node_blocks(node: SyntaxTreeNode, following: SyntaxTreeNode | None, depth: 
             yield from (Block(table_row(row), header=header) for row in body or [head] if any(row))
             yield BREAK
         case "html_block":
-            for block in fragment_blocks(node.content):
+            for block in _html_blocks(node.content):
                 yield replace(block, depth=depth, marker="") if depth and block.is_paragraph else block
         case "footnote_reference":
             for position, block in enumerate(_blocks(node.children, depth)):
@@ -190,5 +200,11 @@ def _inline(node: SyntaxTreeNode) -> str:
                 text = "" if "=" in token.content or "/" in token.content else token.content
         if not struck:
             parts.append(escape(text).replace("\n", "<br>") if has_html else text)
-    text = "\n".join(block.text for block in fragment_blocks("".join(parts))) if has_html else "".join(parts)
+    text = "\n".join(block.text for block in _html_blocks("".join(parts))) if has_html else "".join(parts)
     return tidy(_ALERT.sub("", text))
+
+
+def _html_blocks(html: str) -> list[Block]:
+    from ruleout.retrieval.formats.html_blocks import fragment_blocks  # Its parser is loaded only if it is needed.
+
+    return fragment_blocks(html)

@@ -53,12 +53,19 @@ class BudgetError(CallError):
 class TransientError(CallError):
     """The same call may succeed if it is made again, after `pause` seconds where that is known."""
 
+    counts = True
+    """Towards the call's few attempts. One that failed only because of the pace, or of an extra, does not."""
+
     def __init__(self, message: str, pause: float | None = None) -> None:
         super().__init__(message)
         self.pause = pause
 
 
-class RateLimitError(TransientError):
+class OverloadError(TransientError):
+    """The service has more calls than it can take, so all of them should slow down."""
+
+
+class RateLimitError(OverloadError):
     """The service asks for fewer calls."""
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, TypedDict
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from ruleout.errors import invalid
-from ruleout.services.keys import checked_url
+from ruleout.services.keys import checked_url, checked_variable
 
 Strategy = Literal["ruleout", "iep", "iep-cot", "direct", "cot", "self-consistency", "rag"]
 
@@ -33,6 +33,8 @@ class Settings(Flags):
     """Files and folders under `docs` that are never evidence, such as those that hold the key."""
     web: bool = False
     base_url: str | None = None
+    api_key_env: str | None = None
+    """The name of the variable that holds the key for `base_url`."""
     strategy: Strategy = "ruleout"
     effort: Literal["thorough", "fast"] = "thorough"
     self_ask: bool = False
@@ -62,6 +64,11 @@ class Settings(Flags):
     def _an_address(cls, url: str | None) -> str | None:
         return url if url is None else checked_url(url, "--base-url")
 
+    @field_validator("api_key_env")
+    @classmethod
+    def _a_variable(cls, name: str | None) -> str | None:
+        return name if name is None else checked_variable(name)
+
     def call_budget(self, options: int) -> int:
         return self.max_calls or 100 + 30 * options
 
@@ -75,7 +82,10 @@ class SettingKeywords(TypedDict, total=False):
     docs: PathLike | Sequence[PathLike] | None
     withheld: Sequence[PathLike] | None
     web: bool | None
+    judge: Any
+    """A second model, given as `model` is. It is no setting, since an object may hold a key."""
     base_url: str | None
+    api_key_env: str | None
     strategy: Strategy | None
     effort: Literal["thorough", "fast"] | None
     self_ask: bool | None

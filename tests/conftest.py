@@ -8,8 +8,7 @@ from scripted import CONTRADICTED, ENTAILED, Scripted
 from services.servers import KEY, GeminiServer, OpenAIServer, TavilyServer
 
 from ruleout.cli.main import main
-from ruleout.models.chat import sharing
-from ruleout.services import retries
+from ruleout.services import pacing
 
 os.environ["LANGGRAPH_STRICT_MSGPACK"] = "true"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -82,23 +81,16 @@ def thread():
     return {"configurable": {"thread_id": "1"}}
 
 
-_PREFIXES = ("OPENAI_", "GOOGLE_", "GEMINI_", "TAVILY_", "LANGSMITH_", "LANGCHAIN_")
+_PREFIXES = ("OPENAI_", "GOOGLE_", "GEMINI_", "TAVILY_", "AZURE_", "ANTHROPIC_", "OLLAMA_", "LANGSMITH_", "LANGCHAIN_")
 
 
 @pytest.fixture(autouse=True)
 def environment(monkeypatch):
-    """Nobody's real keys, hosts or tracing; pauses that a test can afford; counts that hold on a busy machine."""
+    """Nobody's real keys, hosts or tracing, and pauses that a test can afford."""
     for name in [name for name in os.environ if name.startswith(_PREFIXES)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    monkeypatch.setattr(retries, "_FIRST_PAUSE", 0.002)
-    monkeypatch.setattr(sharing, "_PATIENCE", 2)
-
-
-@pytest.fixture
-def impatient(monkeypatch):
-    """For runs in which not every branch will ask."""
-    monkeypatch.setattr(sharing, "_PATIENCE", 0.05)
+    monkeypatch.setattr(pacing, "FIRST_PAUSE", 0.002)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from typing import Any
 
 from ruleout.nodes.dependencies import Dependencies
 
-MAY_CHANGE_ON_RESUMING = ("concurrency", "max_total_tokens", "timeout", "scheduler")
+MAY_CHANGE_ON_RESUMING = ("concurrency", "max_total_tokens", "timeout", "scheduler", "api_key_env")
 KNOWN_BY_CONTENT = ("docs", "withheld", "examples", "prompts", "calibration")
 """Settings that name files, which may move."""
 

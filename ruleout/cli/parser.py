@@ -109,9 +109,11 @@ def _add_settings(command: argparse.ArgumentParser, strategy_action: str = "stor
     add(
         "--model",
         metavar="NAME",
-        help="local (default), local:<hub name or folder>, openai:<name>, google_genai:<name>",
+        help="local (default), local:<hub name or folder>, or PROVIDER:NAME, as in openai:<name> or ollama:<name>",
     )
-    add("--base-url", metavar="URL", help="an OpenAI-compatible server, or a Gemini proxy")
+    add("--judge", metavar="MODEL", help="a second model that compares and checks, while --model writes")
+    add("--base-url", metavar="URL", help="the model's server, such as an OpenAI-compatible one")
+    add("--api-key-env", metavar="NAME", help="the variable whose key goes to --base-url (default: no key)")
     add("--strategy", action=strategy_action, choices=STRATEGIES, metavar="S", help=", ".join(STRATEGIES))
     add("--effort", choices=["thorough", "fast"], help="fast checks only the candidates that could still win")
     add("--self-ask", action="store_true", help="break each premise into sub-questions")

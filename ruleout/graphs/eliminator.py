@@ -29,13 +29,13 @@ _BUILDERS: dict[Strategy, Callable[[Dependencies], Builder]] = {
 
 
 def make_dependencies(
-    model: Model | None = None, retriever: RetrieverLike | None = None, **keywords: Any
+    model: Model | None = None, retriever: RetrieverLike | None = None, judge: Model | None = None, **keywords: Any
 ) -> Dependencies:
     settings = Settings.parse(**keywords)
     if retriever is not None and not hasattr(retriever, "invoke"):
         given = type(retriever).__name__
         raise InputError(f"retriever must be a LangChain retriever, not a {given}; a vector store has as_retriever().")
-    reasoner = reasoner_for(model, settings)
+    reasoner = reasoner_for(model, settings, judge)
     if settings.calibration is not None:
         reasoner = calibrated(reasoner, settings.calibration)
     retrievers: list[RetrieverLike] = []

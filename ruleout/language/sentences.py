@@ -10,6 +10,8 @@ Span = tuple[int, int]
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _WORD = re.compile(r"\S{1,60}")
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Chinese.
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 ITEM = re.compile(r"[-*+•] |\d{1,3}[.)] |\|")
 _MARKER = re.compile(r"(?:[-*+•]|\d{1,3}[.)]) +(?=\S)")
 TABLE_RULE = re.compile(r"(?=[^|]*\|)(?=.*---)[ |:-]+")
@@ -83,7 +85,9 @@ def sentences(text: str) -> list[str]:
 
 
 def count_words(text: str) -> int:
-    return len(_WORD.findall(text))
+    """In a script that is written without spaces, two characters count as a word."""
+    spaced, characters = _UNSPACED.subn(" ", text)
+    return len(_WORD.findall(spaced)) + (characters + 1) // 2
 
 
 def one_line(text: str) -> str:

@@ -1,21 +1,13 @@
 """`--max-total-tokens`: one budget for all the questions that a model is asked."""
 
 import threading
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from ruleout.errors import BudgetError
-
-if TYPE_CHECKING:
-    from ruleout.models.reasoner import Reasoner
-
-P = ParamSpec("P")
-T = TypeVar("T")
-
-_LONGEST_REPLY = 4096  # A model's hidden reasoning counts too.
-_SHORTEST_REPLY = 16  # The lowest limit that OpenAI accepts.
+from ruleout.models.reasoner import Reasoner
+from ruleout.models.wrapper import Wrapper, with_variable
 
 
 class TokenBudget:
@@ -38,19 +30,20 @@ class TokenBudget:
                 raise BudgetError("the token budget is spent (--max-total-tokens)")
 
     @contextmanager
-    def reserved(self, prompt_tokens: int) -> Iterator[int]:
-        """Sets tokens aside for one call, so that parallel calls cannot overspend, and yields its reply's limit.
+    def reserved(self, prompt: int, shortest_reply: int, longest_reply: int) -> Iterator[int | None]:
+        """Sets tokens aside for one call, so that parallel calls cannot overspend.
 
-        Near the end of the budget it blocks until the calls in flight have shown what they really cost.
+        Yields None while there is room for the longest reply. Near the end of the budget it waits until the calls
+        in flight have shown what they really cost, and then yields what is left, as a limit for the reply.
         """
-        wanted = prompt_tokens + _LONGEST_REPLY
+        wanted = prompt + longest_reply
         with self._changed:
             self._changed.wait_for(lambda: not self._held or self.spent + self._held + wanted <= self.limit)
-            self.require(prompt_tokens + _SHORTEST_REPLY)
+            self.require(prompt + min(shortest_reply, longest_reply))
             granted = min(wanted, self.limit - self.spent)
             self._held += granted
         try:
-            yield granted - prompt_tokens
+            yield granted - prompt if granted < wanted else None
         finally:
             with self._changed:
                 self._held -= granted
@@ -60,26 +53,9 @@ class TokenBudget:
 current_budget: ContextVar[TokenBudget | None] = ContextVar("ruleout_budget", default=None)
 
 
-class Budgeted:
+class Budgeted(Wrapper):
     """Any Reasoner, with all its calls charged to one budget."""
 
-    def __init__(self, model: "Reasoner", limit: int) -> None:
+    def __init__(self, model: Reasoner, limit: int) -> None:
         self.model, self.budget = model, TokenBudget(limit)
-        self.name, self.prompts, self.calibration = model.name, model.prompts, model.calibration
-        self.evidence_words, self.most_compared = model.evidence_words, model.most_compared
-        self.prepare, self.check_readable = model.prepare, model.check_readable
-        self.propose, self.compare = self._charged(model.propose), self._charged(model.compare)
-        self.affirm, self.precedes = self._charged(model.affirm), self._charged(model.precedes)
-        self.judge, self.write = self._charged(model.judge), self._charged(model.write)
-        self.state_premises, self.continuity = self._charged(model.state_premises), self._charged(model.continuity)
-        self.ask_sub_questions = self._charged(model.ask_sub_questions)
-
-    def _charged(self, method: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
-        async def call(*arguments: P.args, **keywords: P.kwargs) -> T:
-            token = current_budget.set(self.budget)
-            try:
-                return await method(*arguments, **keywords)
-            finally:
-                current_budget.reset(token)
-
-        return call
+        super().__init__(model, lambda name: with_variable(getattr(model, name), current_budget, self.budget))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ruleout.errors import BudgetError
 from ruleout.files.forking import ProcessLock
@@ -15,10 +15,20 @@ class Meter:
     calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    by_model: dict[str, dict[str, int]] = field(default_factory=dict)
+    """The same three counts for each model, where two share the work."""
+
+    def add(self, **counts: int) -> None:
+        model = current_model.get()
+        own = self.by_model.setdefault(model, {}) if model else {}
+        for name, count in counts.items():
+            setattr(self, name, getattr(self, name) + count)
+            own[name] = own.get(name, 0) + count
 
 
 current_meter: ContextVar[Meter | None] = ContextVar("ruleout_meter", default=None)
 _counting = ProcessLock()  # Hosted calls count from the threads that make them.
+current_model: ContextVar[str | None] = ContextVar("ruleout_model", default=None)
 
 
 def count_call(prompt_tokens: int = 0) -> None:
@@ -29,7 +39,7 @@ def count_call(prompt_tokens: int = 0) -> None:
         with _counting:
             if meter.calls >= meter.allowance:
                 raise BudgetError("the call budget is spent (--max-calls)")
-            meter.calls += 1
+            meter.add(calls=1)
 
 
 current_transcript: ContextVar[Callable[[str, str], None] | None] = ContextVar("ruleout_transcript", default=None)
@@ -46,5 +56,4 @@ def count_tokens(read: int, written: int) -> None:
         budget.charge(read + written)
     if meter := current_meter.get():
         with _counting:
-            meter.input_tokens += read
-            meter.output_tokens += written
+            meter.add(input_tokens=read, output_tokens=written)

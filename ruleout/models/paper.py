@@ -9,6 +9,8 @@ from ruleout.language.quotes import Passage
 from ruleout.language.sentences import one_line, sentences
 from ruleout.models.prompts import show_passages
 from ruleout.models.reasoner import Claim, Proposal, Reasoner
+from ruleout.models.roles import writing_as_judge
+from ruleout.models.wrapper import Wrapper, with_variable
 from ruleout.question import Problem, preamble
 from ruleout.scoring.candidates import Judgement
 
@@ -23,13 +25,11 @@ _VERDICT = re.compile(
 _WHICH_VERDICT = "So is it entailment, neutral or contradiction?\nAnswer:"
 
 
-class PaperReasoner:
+class PaperReasoner(Wrapper):
     def __init__(self, model: Reasoner, step_by_step: bool) -> None:
+        super().__init__(model)
         self._model, self._step_by_step = model, step_by_step
-        self.name, self.prompts, self.calibration = model.name, model.prompts, model.calibration
-        self.evidence_words, self.most_compared = model.evidence_words, model.most_compared
-        self.prepare, self.check_readable, self.write = model.prepare, model.check_readable, model.write
-        self.compare, self.affirm, self.ask_sub_questions = model.compare, model.affirm, model.ask_sub_questions
+        self._write_verdict = with_variable(model.write, writing_as_judge, True)
 
     async def propose(
         self, problem: Problem, passages: Sequence[Passage], count: int, fallen: Mapping[str, str]
@@ -52,7 +52,7 @@ class PaperReasoner:
 
         async def check(reasoning: str) -> str:
             fields = {"candidate": claim.candidate, "premise": claim.premise, "reasoning": reasoning}
-            reply = await self._model.write(self._prompt("iep_check", claim.problem, evidence, **fields))
+            reply: str = await self._write_verdict(self._prompt("iep_check", claim.problem, evidence, **fields))
             if not reply.strip():
                 raise CallError("the model's reply was empty")
             return reply
@@ -76,7 +76,7 @@ class PaperReasoner:
         return 0.0
 
     def _prompt(self, name: str, problem: Problem, evidence: str, **fields: str) -> str:
-        return self.prompts.fill(
+        return self._model.prompts.fill(
             name,
             examples=preamble(problem),
             evidence=f"{evidence}\n\n" if evidence else "",

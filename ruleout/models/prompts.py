@@ -4,9 +4,11 @@ import hashlib
 import json
 import tomllib
 from collections.abc import Mapping, Sequence
+from copy import copy
 from itertools import groupby
 from pathlib import Path
 from string import Formatter
+from typing import Self
 
 from ruleout.errors import InputError
 from ruleout.files.text import read_text
@@ -33,9 +35,22 @@ FREE_TEXT = {
 class Prompts:
     def __init__(self, templates: Mapping[str, str], replacements: Mapping[str, str] | None = None) -> None:
         self.templates = {**FREE_TEXT, **templates}
-        for name, template in (replacements or {}).items():
+        self.templates = self.replacing(replacements or {}).templates
+
+    def replacing(self, replacements: Mapping[str, str]) -> Self:
+        """A copy with the user's templates, which may use only the fields of those that they replace."""
+        for name, template in replacements.items():
             self._check(name, template)
-            self.templates[name] = template
+        return self._with(replacements)
+
+    def beside(self, role: str, other: "Prompts") -> Self:
+        """A copy that also lists a second model's templates, so that its digest follows both."""
+        return self._with({f"{role}.{name}": template for name, template in other.templates.items()})
+
+    def _with(self, templates: Mapping[str, str]) -> Self:
+        twin = copy(self)
+        twin.templates = {**self.templates, **templates}
+        return twin
 
     def fill(self, name: str, /, **fields: object) -> str:
         return self.templates[name].format(**fields)
@@ -65,10 +80,15 @@ def _fields(template: str) -> set[str]:
 
 
 def read_prompts(path: Path) -> dict[str, str]:
+    """A table from names to templates, in TOML or JSON."""
+    text = read_text(path.expanduser()).replace("\r\n", "\n")
     try:
-        return json.loads(read_text(path)) if path.suffix.lower() == ".json" else tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, json.JSONDecodeError) as error:
+        table = json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not a TOML or JSON table of prompts: {error}.") from error
+    if not isinstance(table, dict):
+        raise InputError(f'{path} must map the names of prompts to their text, as in {{"judge": "..."}}.')
+    return table
 
 
 def show_passages(passages: Sequence[Passage]) -> str:

@@ -1,32 +1,35 @@
 """Web search with Tavily, as a LangChain retriever."""
 
 import os
-from typing import Any
+import re
+from typing import Annotated, Any
 
 import requests
 from langchain_core.callbacks import AsyncCallbackManagerForRetrieverRun, CallbackManagerForRetrieverRun
 from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 from tavily import TavilyClient, errors  # type: ignore[import-untyped, unused-ignore]
 
 from ruleout.errors import CallError, InputError, RateLimitError, ServiceError, TransientError
 from ruleout.language.sentences import one_line
-from ruleout.services.keys import checked_url, read_key, without_keys
-from ruleout.services.pool import in_pool
-from ruleout.services.retries import pause_asked, retried
+from ruleout.services.keys import checked_url, fit_to_show, read_key, well_formed
+from ruleout.services.retries import Service, pause_asked, retried
 from ruleout.settings import Settings
 
 _KEY = "TAVILY_API_KEY"
 _HOST = "TAVILY_BASE_URL"
 _LONGEST_QUERY = 400  # Characters. The service refuses more, and its client does not check.
 _RESULTS = 5
+_JOIN = re.compile(r"\s*\[(?:\.\.\.|…)\]\s*")  # Between chunks from different parts of a page.
+
+_Text = Annotated[str, BeforeValidator(lambda text: well_formed(text) if isinstance(text, str) else text)]
 
 
 class _Page(BaseModel):
-    url: str
-    title: str | None = None
-    content: str | None = None
+    url: _Text
+    title: _Text | None = None
+    content: _Text | None = None
 
 
 class _Found(BaseModel):
@@ -34,11 +37,11 @@ class _Found(BaseModel):
 
 
 class WebRetriever(BaseRetriever):
-    """`invoke` makes one request. `ainvoke`, which the graph uses, also retries and keeps the concurrency limit."""
+    """`invoke` makes one request. `ainvoke`, which the graph uses, also retries and keeps the shared pace."""
 
     client: Any = Field(repr=False, exclude=True)
     timeout: float
-    concurrency: int
+    service: Any = Field(repr=False, exclude=True)
 
     def _get_relevant_documents(self, query: str, *, run_manager: CallbackManagerForRetrieverRun) -> list[Document]:
         return self._search(query)
@@ -46,7 +49,8 @@ class WebRetriever(BaseRetriever):
     async def _aget_relevant_documents(
         self, query: str, *, run_manager: AsyncCallbackManagerForRetrieverRun
     ) -> list[Document]:
-        return await retried(lambda: in_pool(lambda: self._search(query), self.concurrency))
+        service: Service = self.service
+        return await retried(lambda: service.request(lambda send: send(lambda: self._search(query))))
 
     def _search(self, query: str) -> list[Document]:
         try:
@@ -59,7 +63,7 @@ class WebRetriever(BaseRetriever):
         except errors.BadRequestError as error:
             raise CallError(f"Tavily rejected the search: {self._said(error)}") from None
         except errors.TimeoutError:
-            raise TransientError("the web search timed out") from None
+            raise _timed_out() from None
         except requests.HTTPError as error:
             raise _http_fault(error.response) from None
         except (requests.JSONDecodeError, ValidationError, AttributeError):
@@ -67,13 +71,14 @@ class WebRetriever(BaseRetriever):
         except requests.RequestException:
             raise TransientError("Tavily could not be reached") from None
         return [
-            Document(page.content, metadata={"source": page.url, "heading": one_line(page.title or "")[:200]})
+            Document(chunk, metadata={"source": page.url, "heading": one_line(page.title or "")[:200]})
             for page in pages
-            if page.content
+            for chunk in _JOIN.split(page.content or "")
+            if chunk.strip()
         ]
 
     def _said(self, error: Exception) -> str:
-        return without_keys(str(error), [self.client.api_key]) or "it gave no reason"
+        return fit_to_show(str(error), [self.client.api_key])
 
 
 def web_retriever(settings: Settings) -> WebRetriever:
@@ -83,7 +88,12 @@ def web_retriever(settings: Settings) -> WebRetriever:
     host = os.environ.get(_HOST)
     client = TavilyClient(key, api_base_url=checked_url(host, _HOST) if host else None)
     client.session.hooks["response"].append(_raise_if_limited)
-    return WebRetriever(client=client, timeout=settings.timeout, concurrency=settings.concurrency)
+    service = Service(f"tavily {host}", settings.concurrency, settings.timeout, _timed_out)
+    return WebRetriever(client=client, timeout=settings.timeout, service=service)
+
+
+def _timed_out() -> CallError:
+    return TransientError("the web search timed out")
 
 
 def shortened(query: str) -> str:
@@ -98,8 +108,8 @@ def shortened(query: str) -> str:
 def _raise_if_limited(response: requests.Response, **_: Any) -> None:
     """The client's own error for a 429 drops the Retry-After header."""
     if response.status_code == 429:
-        response.close()
-        raise RateLimitError("Tavily's rate limit was reached", pause_asked(response.headers))
+        said = fit_to_show(response.text, [str(response.request.headers.get("authorization", "")).rpartition(" ")[2]])
+        raise RateLimitError(f"Tavily's rate limit was reached: {said}", pause_asked(response.headers))
 
 
 def _http_fault(response: Any) -> CallError:

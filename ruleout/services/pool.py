@@ -5,7 +5,7 @@ import contextvars
 import threading
 from asyncio import wrap_future
 from collections.abc import Awaitable, Callable, Iterable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar, cast
@@ -30,12 +30,15 @@ class _Pool:
 
     def _work(self) -> None:
         while True:
-            future, call = self._waiting.get()
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(call())
-                except BaseException as error:
-                    future.set_exception(error)
+            _fulfil(*self._waiting.get())
+
+
+def _fulfil(future: Future[T], call: Callable[[], T]) -> None:
+    if future.set_running_or_notify_cancel():
+        try:
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
 
 
 _pool = per_process(_Pool)
@@ -47,6 +50,19 @@ async def in_pool(call: Callable[[], T], size: int, name: str = "hosted") -> T:
     An async client would be bound to the event loop that first used it. The context carries LangChain's config.
     """
     return await wrap_future(_pool(name, size).start(call))
+
+
+def within(call: Callable[[], T], seconds: float, timed_out: Callable[[], Exception]) -> T:
+    """Gives up on a call after `seconds`, and leaves it to end on its own.
+
+    A client's own time-out starts again with each byte, so it never ends a reply that trickles in.
+    """
+    future: Future[T] = Future()
+    arguments = future, partial(contextvars.copy_context().run, call)
+    threading.Thread(target=_fulfil, args=arguments, name="ruleout-request", daemon=True).start()
+    if not wait([future], seconds).done:
+        raise timed_out()
+    return future.result()
 
 
 async def gather_all(calls: Iterable[Awaitable[T]]) -> list[T]:

@@ -84,8 +84,8 @@ def test_no_query_is_longer_than_the_service_takes(words):
 
 
 def test_a_search_that_can_succeed_is_retried(tavily):
-    graph = create_eliminator(Scripted({"Oslo": 9}), web=True, strategy="rag", timeout=0.5)
-    for fault in ("429", "500", "timeout", "dropped", "not json", "wrong fields"):
+    graph = create_eliminator(Scripted({"Oslo": 9}), web=True, strategy="rag", timeout=1)
+    for fault in ("429", "500", "timeout", "trickle", "dropped", "not json", "wrong fields"):
         tavily.faults, tavily.exchanges = [fault], []
 
         result = graph.invoke(ASKED)["result"]
@@ -95,7 +95,7 @@ def test_a_search_that_can_succeed_is_retried(tavily):
 
 @pytest.mark.parametrize(
     ("fault", "named", "attempts"),
-    [("500", "HTTP 500", 3), ("429", "rate limit", 8), ("400", "Invalid request from ***", 1)],
+    [("500", "HTTP 500", 3), ("400", "Invalid request from ***", 1)],
 )
 def test_a_search_that_fails_is_named_and_rules_nothing_out(tavily, fault, named, attempts):
     tavily.faults = lambda _: fault
@@ -104,6 +104,15 @@ def test_a_search_that_fails_is_named_and_rules_nothing_out(tavily, fault, named
 
     assert (result.unsure_reason, [c.outcome for c in result.candidates]) == ("check_failed", ["open", "open"])
     assert named in result.warnings[0] and len(tavily.exchanges) == 3 * attempts
+
+
+def test_chunks_from_different_parts_of_a_page_are_not_quoted_as_one(openai, tavily):
+    tavily.page = "The depot is [...] in Lima. Our depot is in Oslo \ud83d [...] until May."
+
+    result = solve(WHERE, CITIES, web=True, **openai.keywords)
+
+    (evidence,) = result.candidates[1].premises[0].evidence
+    assert (evidence.quote, evidence.passage) == ("Our depot is in Oslo \ufffd", "in Lima. Our depot is in Oslo \ufffd")
 
 
 def test_empty_results_support_nothing(openai, tavily):

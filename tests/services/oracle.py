@@ -7,8 +7,8 @@ import re
 class Oracle:
     """`right` holds the texts that it takes for right answers, in their order. It cites sentences that have them."""
 
-    def __init__(self, *right, premises=1, confidence=95):
-        self.right, self.premises, self.confidence = right or ("Oslo",), premises, confidence
+    def __init__(self, *right, confidence=95):
+        self.right, self.confidence = right or ("Oslo",), confidence
 
     def __call__(self, prompt):
         evidence = "".join(re.findall(r"<evidence>(.*?)</evidence>", prompt, re.S))
@@ -19,25 +19,24 @@ class Oracle:
         return any(right in text for right in self.right)
 
     def _fill(self, task, form, evidence):
-        answers = re.findall(r"^Answer \d+: (.*)", task, re.M)
-        if '"statements"' in form:
-            return {"statements": [self._restate(answer) for answer in answers]}
-        if '"replies"' in form:
-            return {"replies": [self._affirm(answer) for answer in answers]}
+        if '"statement"' in form:
+            return {"statement": self._restate(_after("Question: ", task), _after("Answer: ", task))}
+        if '"right"' in form:
+            right = "yes" if self._believes(_after("Answer: ", task)) else "no"
+            return {"reason": "So it seems.", "right": right, "confidence": self.confidence}
         if '"questions"' in form:
             return {"questions": ["Which city is meant?"]}
         if '"answers"' in form:
             return {"answers": [{"answer": self.right[0], "confidence": 70}, {"answer": "Lima", "confidence": 30}]}
-        if '"checks"' in form:
-            statements = re.findall(r"^Statement \d+: (.*)", task, re.M)
-            return {"checks": [self._check(text, evidence) for text in statements]}
+        if '"verdict"' in form:
+            return self._check(_after("Statement: ", task), evidence)
         return {"answer": self._choose(task), "confidence": self.confidence}
 
-    def _affirm(self, answer):
-        return {"right": "yes" if self._believes(answer) else "no", "confidence": self.confidence}
-
-    def _restate(self, answer):
-        return [f"It is {answer}{', truly' * n}." for n in range(self.premises)]
+    def _restate(self, question, answer):
+        """ "Where is the depot?" and "Oslo" make "The depot is in Oslo." """
+        if asked := re.fullmatch(r"Where is (.*)\?", question):
+            return f"{asked[1].capitalize()} is in {answer}."
+        return f"{question.rstrip('?')}: {answer}."
 
     def _check(self, statement, evidence):
         verdict = "entailed" if self._believes(statement) else "contradicted"

@@ -1,4 +1,4 @@
-"""Loopback servers that follow the wire formats of OpenAI, Gemini and Tavily, and inject faults."""
+"""Loopback servers that follow the wire formats of OpenAI, Gemini, Anthropic, Ollama and Tavily, and inject faults."""
 
 import json
 import math
@@ -79,11 +79,17 @@ class Server:
         exchange.ended = time.monotonic()
         if exchange.fault in ("timeout", "dropped"):
             return None
+        if exchange.fault == "trickle":
+            return 200, self._trickle(), {"Content-Length": 10_000}
         if exchange.fault == "not json":
             return 200, b"<html>Gateway</html>", {}
         status, payload = self.errors[exchange.fault] if exchange.fault in self.errors else self.reply(exchange)
         pause = {"Retry-After": self.retry_after} if exchange.fault == "429" and self.retry_after else {}
         return status, json.dumps(payload).encode(), pause
+
+    def _trickle(self):
+        while not self._closing.wait(0.02):
+            yield b" "
 
 
 class _Listener(ThreadingHTTPServer):
@@ -102,10 +108,13 @@ class _Handler(BaseHTTPRequestHandler):
             return
         status, payload, headers = answer
         self.send_response(status)
-        for name, value in {"Content-Type": "application/json", "Content-Length": len(payload), **headers}.items():
+        whole = isinstance(payload, bytes)
+        length = {"Content-Length": len(payload)} if whole else {}
+        for name, value in {"Content-Type": "application/json", **length, **headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(payload)
+        for part in [payload] if whole else payload:
+            self.wfile.write(part)
 
     def handle(self):
         with suppress(ConnectionError):  # The client gave up first.
@@ -155,11 +164,20 @@ class OpenAIServer(ModelServer):
         "too long": _openai_error(400, "Too many tokens", "invalid_request_error", "context_length_exceeded"),
         "no logprobs": _openai_error(400, "Unsupported parameter: 'logprobs'", "invalid_request_error"),
         "no schema": _openai_error(400, "This response_format type is unavailable", "invalid_request_error"),
+        "moderated": _openai_error(403, "This model requires moderation. Your input was flagged", None, 403),
+        "firewall": _openai_error(403, "Request blocked", None),
+        "surrogate": _openai_error(400, "Bad \ud83d", "invalid_request_error"),
+        "502 in 200": (200, {"error": {"code": 502, "message": "Provider returned error"}}),
+        "402 in 200": (200, {"error": {"code": 402, "message": "Add more credits"}}),
+        "limit too high": _openai_error(400, "max_tokens is too large", "invalid_request_error"),
+        "no max_tokens": _openai_error(400, "Unsupported parameter: 'max_tokens'", "invalid_request_error"),
     }
 
     def __init__(self, model=None, odds=None, **keywords):
         super().__init__(model, **keywords)
         self.odds, self.reports_usage = odds, True
+        self.window = None
+        """If set, it cuts a longer prompt to this many tokens without a word, as Ollama does."""
         self.keywords = {"model": "openai:loopback", "base_url": f"{self.url}/v1"}
 
     def prompt_of(self, body):
@@ -175,6 +193,7 @@ class OpenAIServer(ModelServer):
             return _openai_error(400, "Invalid schema for response_format", "invalid_request_error")
         text, cut = self.written(exchange, body.get("max_completion_tokens"))
         read, written = exchange.tokens
+        read = min(read, self.window or read)
         if exchange.path == "/v1/responses":
             return 200, _response(text, read, written)
         refusal = "I cannot help with that." if exchange.fault == "refusal" else None
@@ -192,6 +211,7 @@ class OpenAIServer(ModelServer):
             "completion_tokens_details": {"reasoning_tokens": written // 2},
         }
         reply = {"id": "c1", "object": "chat.completion", "created": 1, "model": body["model"], "choices": [choice]}
+        reply |= {"system_fingerprint": "fp_ollama"} if self.window else {}
         return 200, {**reply, "service_tier": "flex", "usage": usage if self.reports_usage else None}
 
     def _logprobs(self, text):
@@ -250,6 +270,7 @@ class GeminiServer(ModelServer):
         "404": _google_error(404, "NOT_FOUND", "The model is not found for API version v1beta"),
         "429": _exhausted("Minute", "0.3s"),
         "quota": _exhausted("Day", "20s"),
+        "no credit": _google_error(429, "RESOURCE_EXHAUSTED", "Your prepayment credits are depleted."),
         "500": _google_error(500, "INTERNAL", "An internal error has occurred."),
         "503": _google_error(503, "UNAVAILABLE", "The model is overloaded."),
         "too long": _google_error(400, "INVALID_ARGUMENT", "The input exceeds the maximum number of tokens allowed"),
@@ -282,6 +303,54 @@ class GeminiServer(ModelServer):
         }
         candidates = [{"finishReason": "SAFETY"} if exchange.fault == "safety" else candidate]
         return 200, {"candidates": candidates, "usageMetadata": usage, "modelVersion": "gemini-3.8-flash"}
+
+
+def _anthropic_error(status, message):
+    return status, {"type": "error", "error": {"type": "invalid_request_error", "message": message}}
+
+
+class AnthropicServer(ModelServer):
+    errors = {  # noqa: RUF012
+        "wrong key": _anthropic_error(401, "invalid x-api-key"),
+        "no credit": _anthropic_error(400, "Your credit balance is too low to access the Anthropic API."),
+    }
+
+    def __init__(self, model=None, **keywords):
+        super().__init__(model, **keywords)
+        self.keywords = {"model": "anthropic:loopback", "base_url": self.url}
+
+    def prompt_of(self, body):
+        return body["messages"][-1]["content"]
+
+    billed = prompt_of
+
+    def reply(self, exchange):
+        body = exchange.body
+        if body["max_tokens"] <= body.get("thinking", {}).get("budget_tokens", 0):
+            return _anthropic_error(400, "`max_tokens` must be greater than `thinking.budget_tokens`")
+        text, cut = self.written(exchange, body["max_tokens"])
+        block = {"type": "text", "text": text}
+        if body.get("tools"):
+            block = {"type": "tool_use", "id": "t1", "name": body["tools"][0]["name"], "input": json.loads(text)}
+        usage = dict(zip(("input_tokens", "output_tokens"), exchange.tokens, strict=True))
+        reply = {"id": "m1", "type": "message", "role": "assistant", "model": body["model"], "content": [block]}
+        return 200, {**reply, "stop_reason": "max_tokens" if cut else "end_turn", "usage": usage}
+
+
+class OllamaServer(ModelServer):
+    errors = {"wrong key": (401, {"error": "unauthorized"})}  # noqa: RUF012
+
+    def __init__(self, model=None, **keywords):
+        super().__init__(model, **keywords)
+        self.keywords = {"model": "ollama:loopback:3b", "base_url": self.url}
+
+    prompt_of = billed = AnthropicServer.prompt_of
+
+    def reply(self, exchange):
+        text, cut = self.written(exchange, exchange.body["options"].get("num_predict"))
+        counts = dict(zip(("prompt_eval_count", "eval_count"), exchange.tokens, strict=True))
+        reply = {"model": exchange.body["model"], "message": {"role": "assistant", "content": text}, "done": True}
+        return 200, {**reply, "done_reason": "length" if cut else "stop", **counts}
 
 
 class TavilyServer(Server):

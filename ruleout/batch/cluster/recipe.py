@@ -10,7 +10,7 @@ from uuid import uuid4
 from ruleout.batch.conditions import conditions
 from ruleout.errors import InputError
 from ruleout.graphs.eliminator import make_dependencies
-from ruleout.models.chat.providers import PROVIDERS
+from ruleout.models.roles import models_of
 from ruleout.nodes.dependencies import Dependencies
 from ruleout.settings import Settings
 
@@ -30,14 +30,11 @@ class Recipe:
     @classmethod
     def of(cls, deps: Dependencies) -> Self:
         check_for_cluster(deps.settings)
-        model = deps.reasoner.name
-        provider, _, name = model.partition(":")
-        if provider not in ("local", *PROVIDERS) or len(deps.sources.retrievers) > bool(deps.settings.docs):
+        if len(deps.sources.retrievers) > bool(deps.settings.docs):
             raise InputError(_NAMED_ONLY)
-        if provider == "local" and Path(name).expanduser().is_dir():
-            model = f"local:{_absolute(Path(name))}"
-        settings = deps.settings.model_dump(exclude={"scheduler"})
-        return cls({"model": model, **{name: _absolute(value) for name, value in settings.items()}}, conditions(deps))
+        names = [_portable_name(model.name) for model in models_of(deps.reasoner)]
+        settings = {name: _absolute(value) for name, value in deps.settings.model_dump(exclude={"scheduler"}).items()}
+        return cls(dict(zip(("model", "judge"), names, strict=False)) | settings, conditions(deps))
 
     def make_dependencies(self) -> Dependencies:
         deps = make_dependencies(**self.keywords)
@@ -66,6 +63,13 @@ def check_for_cluster(settings: Settings, model: object = None, retriever: objec
         )
     if retriever is not None or not isinstance(model, str | None):
         raise InputError(_NAMED_ONLY)
+
+
+def _portable_name(model: str) -> str:
+    provider, _, name = model.partition(":")
+    if not name or not provider.islower():  # A model object is named after its class.
+        raise InputError(_NAMED_ONLY)
+    return f"local:{_absolute(Path(name))}" if provider == "local" and Path(name).expanduser().is_dir() else model
 
 
 def _is_an_address(address: str) -> bool:

@@ -4,12 +4,11 @@ import zlib
 from collections.abc import Sequence
 from typing import cast
 
-from ruleout.language.quotes import Passage, merged
+from ruleout.language.quotes import Passage
 from ruleout.language.sentences import count_words
 from ruleout.models.reasoner import Claim
 from ruleout.scoring.candidates import Judgement
 
-_OWN_PASSAGES = 2
 _NEW_WORDS = 300
 
 
@@ -18,41 +17,39 @@ class _Noted(Judgement, total=False):
     """A checksum of each passage that the premise has been judged on."""
 
 
-def pooled(cases: Sequence[tuple[Claim, Sequence[Passage]]]) -> list[Passage]:
-    """What was found for every claim, then the best that was found for each. A second look reads on from there.
+def to_read(claim: Claim, passages: Sequence[Passage], words: int) -> list[Passage]:
+    """The context, and the first of the other passages. Those that were compared on lead, so prompts share a prefix.
 
-    The passages that the candidates were compared on are among the first, so the prompts share a prefix.
+    A first look reads a little more than the `words` of one search. It reads all if they were chosen for the claim, or
+    if the last of them answer its sub-questions. A second look reads what was cited and the best of what is new.
     """
-    common = set.intersection(*({_checksum(passage) for passage in passages} for _, passages in cases))
-    return merged(*(_second_look(c.earlier, p) if c.earlier else _first_look(c, p, common) for c, p in cases))
+    if claim.earlier:
+        cited = [quote["passage"] for quote in claim.earlier["quotes"]]
+        wanted = cited + _first(unread(claim.earlier, passages), _NEW_WORDS)
+    else:
+        wanted = list(passages) if claim.notes or claim.whole else _first(passages, words + _NEW_WORDS // 2)
+    return [passage for passage in passages if passage in wanted or passage["source"] == "context"]
 
 
 def unread(earlier: Judgement, passages: Sequence[Passage]) -> list[Passage]:
+    """Those that the premise has not been judged on."""
     read = _read_for(earlier)
     return [passage for passage in passages if _checksum(passage) not in read]
 
 
 def noted(judgement: Judgement, passages: Sequence[Passage], earlier: Judgement | None) -> Judgement:
-    """What was read travels with the judgement, so it outlives a checkpoint and stays in its own run."""
+    """The judgement with a note of what was read, which thus outlives a checkpoint and stays in its own run."""
     with_note: _Noted = {**judgement, "read": sorted(_read_for(earlier) | set(map(_checksum, passages)))}
     return with_note
 
 
-def _first_look(claim: Claim, passages: Sequence[Passage], common: set[int]) -> list[Passage]:
-    """The passages that answered its sub-questions come last, so a claim with notes keeps all."""
-    own = [passage for passage in passages if _checksum(passage) not in common]
-    left_out = [] if claim.notes else own[_OWN_PASSAGES:]
-    return [passage for passage in passages if passage not in left_out]
-
-
-def _second_look(earlier: Judgement, passages: Sequence[Passage]) -> list[Passage]:
-    """The best of what is new, beside what it may have to be read with: the context, and what was cited."""
-    wanted, words = [quote["passage"] for quote in earlier["quotes"]], 0
-    for passage in unread(earlier, passages):
-        if words < _NEW_WORDS:
-            wanted.append(passage)
-            words += count_words(passage["text"])
-    return [passage for passage in passages if passage in wanted or passage["source"] == "context"]
+def _first(passages: Sequence[Passage], words: int) -> list[Passage]:
+    chosen = []
+    for passage in passages:
+        if words > 0:
+            chosen.append(passage)
+            words -= 0 if passage["source"] == "context" else count_words(passage["text"])
+    return chosen
 
 
 def _read_for(judgement: Judgement | None) -> set[int]:

@@ -11,12 +11,10 @@ _DOUBT = 0.04
 """Chat models are surer than they are right. This share is spread evenly, so that evidence can overturn one reply."""
 
 
-def label_odds(
-    reply: AIMessage, field: str, labels: Sequence[str], chosen: str, percent: int, place: int = -1
-) -> list[float]:
-    """Of the reply's fields named `field`, the label is in the one at `place`, which counts back from the end."""
+def label_odds(reply: AIMessage, field: str, labels: Sequence[str], chosen: str, percent: int) -> list[float]:
+    """Each label's probability, where the reply's `field` holds the chosen one."""
     tokens = (reply.response_metadata.get("logprobs") or {}).get("content") or []
-    measured = _measured(tokens, field, place, labels, chosen)
+    measured = _measured(tokens, field, labels, chosen)
     return _doubted(measured) if measured else stated_odds(labels, chosen, percent)
 
 
@@ -29,11 +27,11 @@ def _doubted(odds: list[float]) -> list[float]:
     return [(1 - _DOUBT) * share + _DOUBT / len(odds) for share in odds]
 
 
-def _measured(tokens: list[Any], field: str, place: int, labels: Sequence[str], chosen: str) -> list[float] | None:
+def _measured(tokens: list[Any], field: str, labels: Sequence[str], chosen: str) -> list[float] | None:
     """Reads the alternatives to the token in which the label begins. That token may begin earlier, as `":"B` does."""
     text = "".join(token["token"] for token in tokens)
     offsets = [found.end() for found in re.finditer(rf'"{field}"\s*:\s*"', text)]
-    if len(offsets) < -place or not text.startswith(f'{chosen}"', offset := offsets[place]):
+    if not offsets or not text.startswith(f'{chosen}"', offset := offsets[-1]):
         return None
     for token in tokens:
         if offset < len(token["token"]):

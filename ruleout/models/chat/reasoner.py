@@ -1,24 +1,32 @@
-"""The Reasoner for a chat model. The model picks labels and sentence numbers; code does everything else."""
+"""The Reasoner for a chat model. The model picks labels and sentence numbers; code does everything else.
 
+Each request is about one statement or answer, so no reply can be taken for another's.
+"""
+
+import asyncio
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TypeVar
+
+from langchain_core.messages import AIMessage
 
 from ruleout.language.labels import labels_for
-from ruleout.language.premises import completed, faithful
+from ruleout.language.premises import completed
 from ruleout.language.quotes import Passage
 from ruleout.language.sentences import one_line, sentences
 from ruleout.models.chat import evidence, schemas
 from ruleout.models.chat.caller import Caller
 from ruleout.models.chat.odds import label_odds, stated_odds
-from ruleout.models.chat.prompts import ChatPrompts, listed, numbered
+from ruleout.models.chat.prompts import ChatPrompts, numbered
 from ruleout.models.chat.providers import Provider
-from ruleout.models.chat.sharing import Sharing
+from ruleout.models.chat.vetting import bearing_on, declines, says_the_same
 from ruleout.models.prompts import Prompts, show_options
 from ruleout.models.reasoner import Claim, Proposal
 from ruleout.question import Problem, preamble
 from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import Judgement
 from ruleout.settings import Settings
+
+Form = TypeVar("Form", bound=schemas.Reply)
 
 _MOST_QUOTES = 3
 _MOST_OPTIONS_SHOWN = 12
@@ -33,16 +41,12 @@ class ChatReasoner:
     evidence_words = 800
     most_compared = 26
 
-    def __init__(self, provider: Provider, settings: Settings, prompts: Mapping[str, str] | None = None) -> None:
+    def __init__(self, provider: Provider, settings: Settings) -> None:
         self.name = provider.name
-        self.prompts: Prompts = ChatPrompts(prompts)
+        self.prompts: Prompts = ChatPrompts()
         self.calibration = Calibration()
-        self._caller = Caller(provider, self.prompts.fill("system"), settings.concurrency)
+        self._caller = Caller(provider, settings.concurrency)
         self._fast = settings.effort == "fast"
-        self._proposals = settings.candidates
-        self._affirming = Sharing(self._affirm_together)
-        self._restating = Sharing(self._restate_together)
-        self._judging = Sharing(self._judge_together)
 
     def prepare(self) -> None:
         """There is nothing to load."""
@@ -53,102 +57,81 @@ class ChatReasoner:
     async def propose(
         self, problem: Problem, passages: Sequence[Passage], count: int, fallen: Mapping[str, str]
     ) -> list[Proposal]:
+        """With evidence, there are none unless it states one."""
         tried = "".join(f"Already ruled out, as {reason}: {one_line(text)}\n" for text, reason in fallen.items())
-        prompt = self._prompt("propose", problem, passages, count=str(count), fallen=tried)
-        answers = (await self._caller.fill(schemas.Answers, prompt))[0].answers[:count]
+        name = "propose_stated" if passages else "propose"
+        prompt = self._prompt(name, problem, passages, count=str(count), fallen=tried)
+        answers = (await self._fill(schemas.Answers, prompt))[0].answers
+        if passages and answers and declines(answers[0].answer):
+            return []
+        answers = [answer for answer in answers if not declines(answer.answer)][:count]
         weights = [max(answer.confidence, 5) for answer in answers]
         total = max(100, sum(weights))
         return [Proposal(answer.answer, weight / total) for answer, weight in zip(answers, weights, strict=True)]
 
     async def compare(self, problem: Problem, candidates: Sequence[str], passages: Sequence[Passage]) -> list[float]:
         prompt = self._prompt("compare", problem, passages, options=show_options(candidates))
-        return await self._choose(prompt, labels_for(len(candidates)))
+        return await self._choose(prompt, labels_for(len(candidates)), reasoned=True)
 
     async def affirm(self, problem: Problem, candidate: str, passages: Sequence[Passage]) -> float:
-        """A step asks about all its candidates at once and on the same passages, so there is nobody to wait for."""
-        return await self._affirming.ask(problem, candidate, (problem, candidate, passages), 1)
+        prompt = self._prompt("affirm", problem, passages, candidate=one_line(candidate))
+        said, reply = await self._fill(schemas.YesOrNo, prompt, logprobs=True)
+        return label_odds(reply, "right", ["yes", "no"], said.right, said.confidence)[0]
 
     async def precedes(self, problem: Problem, first: str, second: str, passages: Sequence[Passage]) -> float:
         prompt = self._prompt("precedes", problem, passages, first=one_line(first), second=one_line(second))
-        return (await self._choose(prompt, ["A", "B"]))[0]
+        return (await self._choose(prompt, ["A", "B"], reasoned=False))[0]
 
     async def continuity(self, first: str | None, second: str) -> float:
         """Chat services do not rate a given text, and `precedes` has shown the model all the sentences."""
         return 0.0
 
     async def state_premises(self, problem: Problem, candidate: str) -> list[str]:
-        if statement := plain_premise(problem["question"], candidate):
+        question = problem["question"]
+        if statement := plain_premise(question, candidate):
             return [statement]
         if not self._fast:
-            premises = await self._restating.ask(problem, candidate, (problem, candidate), self._branches(problem))
+            prompt = self.prompts.fill("premises", question=question, candidate=one_line(candidate))
+            statement = one_line((await self._fill(schemas.Restatement, prompt))[0].statement)
             # A model may put in the answer that it prefers, whose evidence would then back this candidate.
-            if candidate.casefold() == "yes" or faithful(premises[0], candidate, candidate):
-                return premises
-        asked = sentences(one_line(problem["question"]))[-1]
-        return [completed(problem["question"], candidate) or f'The answer to "{asked}" is: {one_line(candidate)}']
+            if says_the_same(statement, question, candidate):
+                return [statement]
+        return [f'The answer to "{sentences(one_line(question))[-1]}" is: {one_line(candidate)}']
 
     async def ask_sub_questions(self, premise: str) -> list[str]:
         prompt = self.prompts.fill("sub_questions", premise=premise)
-        return (await self._caller.fill(schemas.SubQuestions, prompt))[0].questions
+        return (await self._fill(schemas.SubQuestions, prompt))[0].questions
 
     async def judge(self, claim: Claim, passages: Sequence[Passage]) -> Judgement:
         if claim.earlier and not evidence.unread(claim.earlier, passages):
             return claim.earlier
-        return await self._judging.ask(claim.problem, claim.candidate, (claim, passages), self._branches(claim.problem))
-
-    async def write(self, prompt: str, *, sample: bool = False) -> str:
-        return await self._caller.write(prompt, sample)
-
-    def _branches(self, problem: Problem) -> int:
-        """How many may come. Of orders, only the leader is checked."""
-        return 1 if problem["kind"] == "order" else len(problem["options"]) or self._proposals
-
-    async def _affirm_together(self, cases: list[tuple[Problem, str, Sequence[Passage]]]) -> list[float]:
-        (problem, _, passages), answers = cases[0], [candidate for _, candidate, _ in cases]
-        others = [option for option in problem["options"] if option not in answers]
-        prompt = self._prompt("affirm", {**problem, "options": others}, passages, answers=listed("Answer", answers))
-        form = schemas.with_length(schemas.Affirmations, len(answers))
-        filled, reply = await self._caller.fill(form, prompt, logprobs=True)
-        return [
-            label_odds(reply, "right", ["yes", "no"], said.right, said.confidence, place)[0]
-            for place, said in enumerate(filled.replies, -len(answers))
-        ]
-
-    async def _restate_together(self, cases: list[tuple[Problem, str]]) -> list[list[str]]:
-        answers = list(dict.fromkeys(candidate for _, candidate in cases))
-        prompt = self.prompts.fill("premises", question=cases[0][0]["question"], answers=listed("Answer", answers))
-        filled, _ = await self._caller.fill(schemas.with_length(schemas.Premises, len(answers)), prompt)
-        stated = dict(zip(answers, filled.statements, strict=True))
-        return [stated[candidate] for _, candidate in cases]
-
-    async def _judge_together(self, cases: list[tuple[Claim, Sequence[Passage]]]) -> list[Judgement]:
-        claims = [claim for claim, _ in cases]
-        statements = list(dict.fromkeys(claim.premise for claim in claims))
-        passages = evidence.pooled(cases)
-        shown, quotes = numbered(passages)
-        notes = "".join(dict.fromkeys(claim.notes for claim in claims))
+        passages = evidence.to_read(claim, passages, self.evidence_words)
+        shown, sentences_shown = numbered(passages)
         prompt = self.prompts.fill(
             "judge" if passages else "judge_unaided",
             evidence=shown,
-            question=claims[0].problem["question"],
-            notes=f"Your own notes, which are not evidence:\n{notes}" if notes else "",
-            statements=listed("Statement", statements),
+            question=claim.problem["question"],
+            notes=f"Your own notes, which are not evidence:\n{claim.notes}" if claim.notes else "",
+            premise=one_line(claim.premise),
         )
-        form: Any = schemas.CitedChecks if passages else schemas.Checks
-        filled, reply = await self._caller.fill(schemas.with_length(form, len(statements)), prompt, logprobs=True)
-        judgements = {}
-        for place, check in enumerate(filled.checks, -len(statements)):
-            numbers = dict.fromkeys(check.cited if passages else [])
-            cited = [quotes[number - 1] for number in numbers if 1 <= number <= len(quotes)][:_MOST_QUOTES]
-            if passages and not cited:
+        check, reply = await self._fill(schemas.CitedCheck if passages else schemas.Check, prompt, logprobs=True)
+        odds, quotes = label_odds(reply, "verdict", schemas.VERDICTS, check.verdict, check.confidence), []
+        if isinstance(check, schemas.CitedCheck):
+            cited = [sentences_shown[n - 1] for n in dict.fromkeys(check.cited) if 1 <= n <= len(sentences_shown)]
+            quotes = await asyncio.to_thread(bearing_on, claim.premise, cited[:_MOST_QUOTES])
+            if not quotes:
                 odds = stated_odds(schemas.VERDICTS, "unknown", 100)
-            else:
-                odds = label_odds(reply, "verdict", schemas.VERDICTS, check.verdict, check.confidence, place)
-            judgements[statements[place]] = Judgement(entailed=odds[0], contradicted=odds[1], quotes=cited)
-        return [evidence.noted(judgements[claim.premise], passages, claim.earlier) for claim in claims]
+        judgement = Judgement(entailed=odds[0], contradicted=odds[1], quotes=quotes)
+        return evidence.noted(judgement, passages, claim.earlier)
 
-    async def _choose(self, prompt: str, labels: list[str]) -> list[float]:
-        choice, reply = await self._caller.fill(schemas.choice_form(tuple(labels)), prompt, logprobs=True)
+    async def write(self, prompt: str, *, sample: bool = False) -> str:
+        return await self._caller.write(self.prompts.fill("system"), prompt, sample)
+
+    async def _fill(self, form: type[Form], prompt: str, logprobs: bool = False) -> tuple[Form, AIMessage]:
+        return await self._caller.fill(form, self.prompts.fill("system"), prompt, logprobs)
+
+    async def _choose(self, prompt: str, labels: list[str], reasoned: bool) -> list[float]:
+        choice, reply = await self._fill(schemas.choice_form(tuple(labels), reasoned), prompt, logprobs=True)
         return label_odds(reply, "answer", labels, choice.answer, choice.confidence)
 
     def _prompt(self, name: str, problem: Problem, passages: Sequence[Passage], **fields: str) -> str:

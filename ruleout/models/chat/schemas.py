@@ -1,4 +1,4 @@
-"""The forms that a chat model fills in, and how a filled one is read."""
+"""The forms that a chat model fills in, and how a filled one is read. Each form is about one thing only."""
 
 import json
 import re
@@ -6,30 +6,60 @@ from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar
 
-from langchain_core.messages import AIMessage
 from langchain_core.utils.function_calling import convert_to_openai_function
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    create_model,
+)
 
 from ruleout.errors import TransientError
+from ruleout.services.keys import well_formed
 
 Form = TypeVar("Form", bound=BaseModel)
+T = TypeVar("T")
 
 VERDICTS = ("entailed", "contradicted", "unknown")
 _MOST_OPENINGS = 50
 
 
 def _as_percent(value: Any) -> Any:
-    """A model that is not held to the schema may write 0.9 for 90."""
-    return round(value * 100 if value <= 1 else value) if isinstance(value, float) and 0 <= value <= 100 else value
+    """A model that is not held to the schema may write 0.9 or "90%" for 90."""
+    if isinstance(value, float) and 0 <= value <= 100:
+        return round(value * 100 if value <= 1 else value)
+    return value.rstrip("% ") if isinstance(value, str) else value
+
+
+def _as_text(value: Any) -> Any:
+    return (well_formed(value).strip() or None) if isinstance(value, str) else value
+
+
+def _lower_case(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _sound_items(items: Any, read: ValidatorFunctionWrapHandler) -> Any:
+    """Drops each item that is not valid, so that it spoils only itself. A list of nothing else is still invalid."""
+    sound = []
+    for item in items if isinstance(items, list) else []:
+        with suppress(ValidationError):
+            sound += read([item])
+    return sound or read(items)
 
 
 Percent = Annotated[int, Field(ge=0, le=100), BeforeValidator(_as_percent)]
-Text = Annotated[str, BeforeValidator(lambda text: (text.strip() or None) if isinstance(text, str) else text)]
+Text = Annotated[str, BeforeValidator(_as_text)]
+Items = Annotated[list[T], WrapValidator(_sound_items)]
 
 
-def _at_most(count: int, least: int = 0) -> Any:
-    """The upper limit guides the model. A longer list is no reason to ask again; its reader cuts it."""
-    return Field(min_length=least or None, json_schema_extra={"maxItems": count})
+def _at_most(count: int) -> Any:
+    """The limit guides the model. A longer list is no reason to ask again; its reader cuts it."""
+    return Field(json_schema_extra={"maxItems": count})
 
 
 class Reply(BaseModel):
@@ -42,89 +72,79 @@ class Answer(Reply):
 
 
 class Answers(Reply):
-    answers: list[Answer] = _at_most(26)
+    answers: Items[Answer] = _at_most(26)
 
 
-class Premises(Reply):
-    statements: list[Annotated[list[Text], _at_most(3, least=1)]]
-    """For each answer."""
-
-
-class YesOrNo(Reply):
-    right: Literal["yes", "no"]
-    confidence: Percent
-
-
-class Affirmations(Reply):
-    replies: list[YesOrNo]
+class Restatement(Reply):
+    statement: Text
 
 
 class SubQuestions(Reply):
-    questions: list[Text] = _at_most(3)
+    questions: Items[Text] = _at_most(3)
 
 
-class Check(Reply):
-    reason: str
-    verdict: Literal["entailed", "contradicted", "unknown"]
+class Reasoned(Reply):
+    """The reason comes first, so that the label can follow from it. Nothing reads it."""
+
+    reason: Any = Field("", json_schema_extra={"type": "string"})
+
+
+class YesOrNo(Reasoned):
+    right: Annotated[Literal["yes", "no"], BeforeValidator(_lower_case)]
     confidence: Percent
 
 
-class CitedCheck(Reply):
-    cited: list[int] = _at_most(3)
-    reason: str
-    verdict: Literal["entailed", "contradicted", "unknown"]
+class Check(Reasoned):
+    verdict: Annotated[Literal["entailed", "contradicted", "unknown"], BeforeValidator(_lower_case)]
     confidence: Percent
 
 
-class Checks(Reply):
-    checks: list[Check]
+class _Citing(Reasoned):
+    """Asked for numbers before it has given its reason, a small model cites the wrong sentences."""
+
+    cited: Items[int] = _at_most(3)
 
 
-class CitedChecks(Reply):
-    checks: list[CitedCheck]
+class CitedCheck(Check, _Citing):
+    pass
 
 
 @cache
-def choice_form(labels: tuple[str, ...]) -> type[Answer]:
+def choice_form(labels: tuple[str, ...], reasoned: bool = False) -> type[Answer]:
     label: Any = Literal[labels]
-    return create_model("Choice", __base__=Answer, answer=(label, ...))
-
-
-@cache
-def with_length(form: type[Form], count: int) -> type[Form]:
-    """A form whose one list has an entry for each thing asked about. With one missing, the rest could not be placed."""
-    ((name, field),) = form.model_fields.items()
-    exact: dict[str, Any] = {name: (field.annotation, Field(min_length=count, max_length=count))}
-    return create_model(form.__name__, __base__=form, **exact)
+    bases: Any = (Answer, Reasoned) if reasoned else Answer
+    return create_model("Choice", __base__=bases, answer=(label, ...))
 
 
 @cache
 def schema_of(form: type[BaseModel]) -> dict[str, Any]:
     """In the subset of JSON Schema that OpenAI's strict mode and Gemini both take."""
-    return {"title": form.__name__, **convert_to_openai_function(form, strict=True)["parameters"]}
+    schema = convert_to_openai_function(form, strict=True)["parameters"]
+    for field in schema["properties"].values():
+        field.pop("default", None)
+    return {"title": form.__name__, **schema}
 
 
-@cache
-def sketch_of(form: type[BaseModel]) -> str:
-    return _sketch(schema_of(form))
-
-
-def _sketch(schema: dict[str, Any]) -> str:
+def sketch_of(schema: dict[str, Any]) -> str:
+    """The form in few tokens, for a prompt."""
     if "enum" in schema:
         return "|".join(map(json.dumps, schema["enum"]))
     if schema["type"] == "object":
-        return "{" + ", ".join(f'"{name}": {_sketch(part)}' for name, part in schema["properties"].items()) + "}"
+        return "{" + ", ".join(f'"{name}": {sketch_of(part)}' for name, part in schema["properties"].items()) + "}"
     if schema["type"] == "array":
-        return f"[{_sketch(schema['items'])}{', ...' if schema.get('minItems', 0) > 1 else ''}]"
+        return f"[{sketch_of(schema['items'])}]"
     return "0-100" if "maximum" in schema else str(schema["type"])
 
 
-def read_form(form: type[Form], reply: AIMessage) -> Form:
-    """From a tool call, or from the last whole JSON object in the text. Nothing is ever completed or guessed."""
-    for filled in [call["args"] for call in reply.tool_calls] or _objects_in(reply.text)[::-1]:
+def read_form(form: type[Form], text: str) -> Form:
+    """From the whole JSON objects in the text. Nothing is completed or guessed, not even which of two was meant."""
+    filled = []
+    for found in _objects_in(text):
         with suppress(ValidationError):
-            return form.model_validate(filled)
-    raise TransientError("the model's reply was not the JSON asked for", pause=0)
+            filled.append(form.model_validate(found))
+    if not filled or any(other != filled[0] for other in filled):
+        raise TransientError("the model's reply was not the JSON asked for", pause=0)
+    return filled[0]
 
 
 def _objects_in(text: str) -> list[Any]:

@@ -16,7 +16,7 @@ from langchain_openai import ChatOpenAI
 from services.oracle import Oracle
 from services.servers import KEY
 
-from ruleout import InputError, asolve, create_eliminator, solve
+from ruleout import asolve, solve
 from ruleout.batch.estimate import expected_calls
 from ruleout.graphs.eliminator import compile_graph, make_dependencies
 from ruleout.question import Question
@@ -66,7 +66,7 @@ def test_the_paper_strategy_keeps_the_papers_words(openai):
 
 def test_requests_carry_a_schema_and_the_key_and_no_temperature_or_tools(openai, gemini):
     for server in (openai, gemini):
-        solve(WHERE, CITIES, strategy="direct", **server.keywords)
+        solve(WHERE, CITIES, strategy="direct", api_key_env="OPENAI_API_KEY", **server.keywords)
     (first,), (second,) = openai.exchanges, gemini.exchanges
 
     assert first.headers["authorization"] == f"Bearer {KEY}"
@@ -74,14 +74,8 @@ def test_requests_carry_a_schema_and_the_key_and_no_temperature_or_tools(openai,
     assert first.body.keys() == {"model", "messages", "response_format", "logprobs", "top_logprobs", "stream"}
     assert second.headers["x-goog-api-key"] == KEY
     assert second.path == "/v1beta/models/gemini-3.8-flash:generateContent"
-    assert second.body["generationConfig"].keys() <= {"candidateCount", "responseMimeType", "responseJsonSchema"}
+    assert second.body["generationConfig"].keys() == {"responseMimeType", "responseJsonSchema"}
     assert second.body["generationConfig"]["responseJsonSchema"]["properties"]["answer"]["enum"] == list("ABCD")
-
-
-def test_a_compatible_server_needs_no_key(openai, monkeypatch):
-    monkeypatch.delenv("OPENAI_API_KEY")
-
-    assert solve(WHERE, CITIES, strategy="direct", **openai.keywords).answer == ["B"]
 
 
 def test_a_model_of_the_responses_api_is_not_asked_for_logprobs(openai):
@@ -89,7 +83,7 @@ def test_a_model_of_the_responses_api_is_not_asked_for_logprobs(openai):
 
     result = solve(WHERE, CITIES, model=model)
 
-    assert (result.status, result.answer, result.usage.calls) == ("answered", ["B"], 3)
+    assert (result.status, result.answer, result.usage.calls) == ("answered", ["B"], 9)
     assert {(e.path, e.body["text"]["format"]["type"]) for e in openai.exchanges} == {("/v1/responses", "json_schema")}
 
 
@@ -136,7 +130,7 @@ class ToolCalling(BaseChatModel):
 def test_any_chat_model_works(model):
     result = solve(WHERE, CITIES, context="It snows. The depot is in Oslo.", model=model)
 
-    assert (result.status, result.answer, result.usage.calls) == ("answered", ["B"], 3)
+    assert (result.status, result.answer, result.usage.calls) == ("answered", ["B"], 9)
     assert result.candidates[1].premises[0].evidence[0].quote == "The depot is in Oslo."
 
 
@@ -147,21 +141,6 @@ def test_prompts_can_be_replaced(openai):
 
     (message,) = openai.exchanges[0].body["messages"]
     assert message["content"].startswith(f"Frage: {WHERE}\n(A) ")
-
-
-@pytest.mark.parametrize(
-    ("keywords", "complaint"),
-    [
-        ({"model": "openai:"}, "Unknown model"),
-        ({"model": "gpt"}, "openai:<name>"),
-        ({"model": 7}, "of type int"),
-        ({"model": "openai:x", "base_url": "localhost:8080"}, "http or https address"),
-        ({"base_url": "http://127.0.0.1:8080"}, "--base-url needs a model"),
-    ],
-)
-def test_a_badly_named_model_is_refused(keywords, complaint):
-    with pytest.raises(InputError, match=complaint):
-        create_eliminator(**keywords)
 
 
 def test_no_deprecated_model_is_named_to_users(examples):

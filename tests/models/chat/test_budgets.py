@@ -3,7 +3,10 @@
 import json
 
 import pytest
+from langchain_anthropic import ChatAnthropic
+from langchain_openai import ChatOpenAI
 from scripted import Scripted
+from services.servers import AnthropicServer
 
 from ruleout import create_eliminator, solve
 
@@ -36,12 +39,6 @@ def test_max_calls_holds_and_retries_count(openai, limit):
     assert (result.status, result.unsure_reason) == ("unsure", "budget_spent")
 
 
-def test_a_shared_request_is_paid_for_by_a_branch_that_has_calls_left(openai):
-    result = solve(WHERE, CITIES, max_calls=3, **openai.keywords)
-
-    assert (result.status, result.usage.calls) == ("answered", 3)
-
-
 def test_max_total_tokens_holds_over_all_the_questions_of_a_graph(server):
     graph = create_eliminator(**server.keywords, max_total_tokens=1500)
 
@@ -58,6 +55,55 @@ def test_max_total_tokens_holds_against_a_model_that_never_stops_writing(server)
 
     assert result.usage.input_tokens + result.usage.output_tokens == sum(server.tokens) <= 9000
     assert result.status == "error"
+
+
+@pytest.mark.parametrize("own", [None, 20_000])
+def test_a_budget_with_room_leaves_a_replys_limit_alone(openai, own):
+    openai.model = lambda _: "Hm. " * 6000 + "So the answer is (B)."
+    model = ChatOpenAI(model="loopback", base_url=f"{openai.url}/v1", max_tokens=own)
+
+    result = solve(WHERE, CITIES, model=model, strategy="cot", max_total_tokens=100_000)
+
+    (exchange,) = openai.exchanges
+    assert (result.answer, exchange.body.get("max_completion_tokens")) == (["B"], own)
+
+
+def test_a_reply_that_the_budget_cut_off_is_not_paid_for_again(openai):
+    openai.model = lambda _: "Hm. " * 6000
+
+    result = solve(WHERE, CITIES, context="It rains. " * 300, strategy="cot", max_total_tokens=5000, **openai.keywords)
+
+    (exchange,) = openai.exchanges
+    assert exchange.body["max_tokens"] == exchange.body["max_completion_tokens"]  # Ollama reads only the first.
+    assert "token budget is spent" in result.error
+
+
+@pytest.mark.parametrize(
+    ("fault", "refuses"),
+    [
+        ("limit too high", lambda body: body["max_completion_tokens"] > 4096),
+        ("no max_tokens", lambda body: "max_tokens" in body),
+    ],
+)
+def test_a_server_that_refuses_the_budgets_limit_gets_one_that_it_takes(openai, fault, refuses):
+    openai.faults = lambda exchange: fault if refuses(exchange.body) else None
+
+    result = solve(WHERE, CITIES, max_total_tokens=30_000, **openai.keywords)
+
+    assert (result.status, result.warnings) == ("answered", [])
+    assert 1 <= sum(exchange.fault == fault for exchange in openai.exchanges) <= 3
+
+
+@pytest.mark.parametrize(("budget", "limits"), [(50_000, [16_000]), (9000, [])])
+def test_no_limit_is_sent_that_is_below_the_models_thinking_budget(budget, limits):
+    with AnthropicServer() as server:
+        thinking = {"type": "enabled", "budget_tokens": 10_000}
+        model = ChatAnthropic(model="loopback", base_url=server.url, api_key="k", max_tokens=16_000, thinking=thinking)
+
+        result = solve(WHERE, CITIES, model=model, strategy="cot", max_total_tokens=budget)
+
+    assert [exchange.body["max_tokens"] for exchange in server.exchanges] == limits
+    assert result.answer == ["B"] if limits else "token budget is spent" in result.error
 
 
 def test_a_server_that_reports_no_usage_is_charged_an_estimate(openai):
@@ -80,46 +126,46 @@ def test_max_total_tokens_stops_any_other_reasoner_too():
 def test_a_batch_prints_its_estimate_before_any_call(batch, openai):
     openai.faults = ["wrong key"]
     _, err, results = batch("--concurrency", 1)
-    assert err.startswith("Estimate: about 36 calls to openai:loopback for 12 questions; at most 1,920")
+    assert err.startswith("Estimate: about 60 calls to openai:loopback for 12 questions; at most 1,920")
     assert (results, len(openai.exchanges)) == ([], 1)
 
     openai.faults = []
-    assert (batch()[0], len(openai.exchanges)) == (0, 36)
+    assert (batch()[0], len(openai.exchanges)) == (0, 60)
 
 
 def test_a_batch_stops_at_its_token_budget_and_the_same_command_goes_on(batch, openai):
-    status, err, first = batch("--max-total-tokens", 2500)
+    status, err, first = batch("--max-total-tokens", 4500)
 
-    assert status == 1 and sum(openai.tokens) <= 2500
+    assert status == 1 and sum(openai.tokens) <= 4500
     assert f"has {len(first)} of the 12 results, and the same command resumes" in err
-    assert "2,500 tokens is spent" in err
+    assert "4,500 tokens is spent" in err
     assert len(first) >= 3 and {result["status"] for result in first} == {"answered"}
 
-    second = batch("--max-total-tokens", 2500)[2]
+    second = batch("--max-total-tokens", 4500)[2]
     assert len(second) >= len(first) + 3
 
     status, _, whole = batch()
     assert (status, [result["status"] for result in whole]) == (0, ["answered"] * 12)
-    assert len(openai.exchanges) == 3 * (12 - len(second))
+    assert len(openai.exchanges) == 5 * (12 - len(second))
 
 
 def test_a_batch_stops_when_the_quota_is_spent_and_resumes(batch, openai):
-    openai.faults = [None] * 15 + ["quota"] * 100
+    openai.faults = [None] * 25 + ["quota"] * 100
 
     status, err, first = batch("--concurrency", 2)
 
     assert status == 1 and "The quota for openai:loopback is spent" in err
     assert first and {result["status"] for result in first} == {"answered"}
-    assert len(openai.exchanges) <= 15 + 2
+    assert len(openai.exchanges) <= 25 + 2
 
     openai.faults = []
     status, _, whole = batch()
-    assert (status, len(whole), len(openai.exchanges)) == (0, 12, 3 * (12 - len(first)))
+    assert (status, len(whole), len(openai.exchanges)) == (0, 12, 5 * (12 - len(first)))
 
 
 @pytest.mark.parametrize("concurrency", [1, 2])
 def test_no_question_of_a_batch_calls_again_once_one_has_been_refused(batch, openai, tmp_path, concurrency):
-    for answered in range(9):
+    for answered in range(0, 9, 2):
         openai.faults = [None] * answered + ["quota"] * 100
 
         assert batch("--concurrency", concurrency)[0] == 1

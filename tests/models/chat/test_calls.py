@@ -22,27 +22,26 @@ ASKED = {"question": WHERE, "options": CITIES}
 CONTEXT = "It snows. The depot is in Oslo."
 
 
-@pytest.mark.parametrize(("options", "premises", "groups"), [(4, 1, 1), (12, 3, 3)])
-def test_a_question_takes_three_round_trips_however_many_options_and_premises(openai, options, premises, groups):
-    openai.model = Oracle(premises=premises)
-    everyone = threading.Barrier(groups, timeout=20)
+@pytest.mark.parametrize("options", [4, 12])
+def test_a_question_takes_three_round_trips_and_each_statement_its_own_request(openai, options):
+    everyone = threading.Barrier(options, timeout=20)
 
-    def hold_until_all_groups_have_asked(exchange):
+    def hold_until_all_have_asked(exchange):
         if "Which option is right?" not in exchange.prompt:
             everyone.wait()
 
-    openai.faults = hold_until_all_groups_have_asked
+    openai.faults = hold_until_all_have_asked
 
     result = solve(WHERE, ["Oslo", *(f"Town {n}" for n in range(1, options))], context=CONTEXT, **openai.keywords)
 
-    assert (result.status, result.usage.calls, openai.round_trips) == ("answered", 1 + 2 * groups, 3)
-    assert [prompt.count("Statement ") for prompt in openai.prompts[-groups:]] == [4 * premises] * groups
+    assert (result.status, result.usage.calls, openai.round_trips) == ("answered", 1 + 2 * options, 3)
+    assert [prompt.count("Statement: ") for prompt in openai.prompts[-options:]] == [1] * options
     for candidate in result.candidates:
         verdict = "entailed" if candidate.text == "Oslo" else "contradicted"
-        assert [(candidate.text in p.text, p.verdict) for p in candidate.premises] == [(True, verdict)] * premises
+        assert [(p.text, p.verdict) for p in candidate.premises] == [(f"The depot is in {candidate.text}.", verdict)]
 
 
-@pytest.mark.parametrize(("question", "calls"), [("The depot is in", 2), ("仓库在哪里？", 3)])
+@pytest.mark.parametrize(("question", "calls"), [("The depot is in", 5), ("仓库在哪里？", 9)])
 def test_code_completes_an_unfinished_sentence_but_no_question_in_another_script(openai, question, calls):
     result = solve(question, CITIES, context=CONTEXT, **openai.keywords)
 
@@ -60,7 +59,7 @@ def test_the_users_order_changes_no_prompt_that_lists_options_or_statements(open
 
 
 @pytest.mark.parametrize(("context", "calls"), [(CONTEXT, 2), ("", 1)])
-def test_fast_takes_two_round_trips_with_evidence_and_one_without(server, context, calls, impatient):
+def test_fast_takes_two_round_trips_with_evidence_and_one_without(server, context, calls):
     result = solve(WHERE, CITIES, context=context, effort="fast", **server.keywords)
 
     assert (result.status, result.answer, len(server.exchanges)) == ("answered", ["B"], calls)
@@ -69,8 +68,8 @@ def test_fast_takes_two_round_trips_with_evidence_and_one_without(server, contex
 def test_prompts_that_hold_the_evidence_share_it_as_a_prefix(openai):
     solve(WHERE, CITIES, context=CONTEXT, **openai.keywords)
 
-    prefix = f"<evidence>\n[1] It snows. [2] The depot is in Oslo.\n</evidence>\n\nQuestion: {WHERE}\n"
-    assert [prompt.startswith(prefix) for prompt in openai.prompts if "snows" in prompt] == [True] * 2
+    prefix = f"<evidence>\n[1] It snows.\n[2] The depot is in Oslo.\n</evidence>\n\nQuestion: {WHERE}\n"
+    assert [prompt.startswith(prefix) for prompt in openai.prompts if "snows" in prompt] == [True] * 5
     assert len({exchange.body["messages"][0]["content"] for exchange in openai.exchanges}) == 1
 
 
@@ -102,7 +101,7 @@ async def test_callbacks_tags_and_metadata_reach_every_model_call(server, sync):
 
     graph.invoke(ASKED, config) if sync else await graph.ainvoke(ASKED, config)
 
-    assert len(watcher.calls) == len(server.exchanges) == 3
+    assert len(watcher.calls) == len(server.exchanges) == 9
     for parent, tags, metadata, serialized in watcher.calls:
         assert parent in watcher.chains
         assert {"mine", "nostream"} <= set(tags) and metadata["user"] == "u1"
@@ -115,13 +114,13 @@ async def test_model_calls_do_not_leak_into_a_stream_of_messages(server):
     streamed = [part async for _, part in graph.astream(ASKED, stream_mode="messages", subgraphs=True)]
 
     assert [message for message, _ in streamed if "confidence" in message.text] == []
-    assert len(server.exchanges) == 3
+    assert len(server.exchanges) == 9
 
 
 async def test_a_stream_of_events_shows_every_model_call(openai):
     events = [event async for event in create_eliminator(**openai.keywords).astream_events(ASKED)]
 
-    assert sum(event["event"] == "on_chat_model_end" for event in events) == len(openai.exchanges) == 3
+    assert sum(event["event"] == "on_chat_model_end" for event in events) == len(openai.exchanges) == 9
 
 
 @pytest.mark.parametrize("keywords", [{"concurrency": 1}, {"concurrency": 2, "max_total_tokens": 5000}])

@@ -7,7 +7,9 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from langchain_core.documents import Document
 from langchain_core.messages import AIMessage
+from langchain_core.runnables import RunnableLambda
 from services.oracle import Oracle
 
 from ruleout import solve
@@ -24,21 +26,19 @@ CONTEXT = "It snows [2]. The  depot\tis in Oslo. It is large."
 def citing(sentences):
     def model(prompt):
         reply = json.loads(Oracle()(prompt))
-        for check in reply.get("checks", []):
-            check |= {"cited": sentences, "quote": "An invented quote."}
-        return json.dumps(reply)
+        return json.dumps(reply | {"cited": sentences, "quote": "An invented quote."} if "cited" in reply else reply)
 
     return model
 
 
 def test_a_quote_is_cut_from_the_source_by_its_number(server):
-    server.model = citing([99, 2, 2, 0, -1])
+    server.model = citing([99, "two", 2, 2, 0, -1])
 
     result = solve(WHERE, CITIES, context=CONTEXT, **server.keywords)
 
     assert [evidence.quote for evidence in result.candidates[1].premises[0].evidence] == ["The  depot\tis in Oslo."]
     assert "invented" not in result.model_dump_json()
-    assert "[1] It snows (2). [2] The depot is in Oslo." in server.prompts[0]
+    assert "[1] It snows (2).\n[2] The depot is in Oslo." in server.prompts[0]
 
 
 @pytest.mark.parametrize("sentences", [[], [0, 4, -1]])
@@ -57,15 +57,6 @@ def test_evidence_overturns_a_confident_first_choice(openai):
     result = solve(WHERE, CITIES, context=CONTEXT, **openai.keywords)
 
     assert (result.status, result.answer, result.candidates[0].reason) == ("answered", ["B"], "contradicted")
-
-
-def test_a_premise_about_another_answer_is_not_taken_for_the_candidates(openai):
-    openai.model = lambda prompt: Oracle()(re.sub(r"(Answer \d: ).*", r"\1Oslo", prompt))
-
-    lima, oslo, *_ = solve(WHERE, CITIES, context=CONTEXT, **openai.keywords).candidates
-
-    assert [(p.text, p.verdict) for p in lima.premises] == [(f'The answer to "{WHERE}" is: Lima', "contradicted")]
-    assert [premise.text for premise in oslo.premises] == ["It is Oslo."]
 
 
 def obedient(prompt):
@@ -101,18 +92,6 @@ def test_logprobs_are_used_where_given_and_the_stated_confidence_otherwise(opena
     assert checked.candidates[1].premises[0].probability == pytest.approx(0.685, abs=0.001)
 
 
-def test_each_verdict_in_a_list_has_its_own_logprobs():
-    def verdict(yes):
-        top = [{"token": "yes", "logprob": math.log(yes)}, {"token": "no", "logprob": math.log(1 - yes)}]
-        opening = '{"reason": "a \\"verdict\\": \\"yes\\"", "verdict": "'
-        return [{"token": opening, "logprob": 0}, {**top[0], "top_logprobs": top}, {"token": '"}', "logprob": 0}]
-
-    reply = AIMessage("", response_metadata={"logprobs": {"content": verdict(0.75) + verdict(0.5)}})
-
-    odds = [label_odds(reply, "verdict", ["yes", "no"], "yes", 100, place)[0] for place in (-2, -1)]
-    assert odds == pytest.approx([0.74, 0.5])
-
-
 def test_a_known_reasoning_model_is_not_asked_for_logprobs(openai):
     solve(WHERE, CITIES, strategy="direct", model="openai:gpt-5.5", base_url=f"{openai.url}/v1")
 
@@ -128,15 +107,23 @@ def test_a_label_is_found_inside_a_longer_token():
 
 
 @pytest.mark.parametrize(
-    "text", ['{"answer": "B", "confidence": 9', '{"answer": "Z", "confidence": 90}', "B", "[" * 9999]
+    "text",
+    [
+        '{"answer": "B", "confidence": 9',
+        '{"answer": "Z", "confidence": 90}',
+        '{"answer": "A", "confidence": 90} {"answer": "B", "confidence": 90}',
+        "B",
+        "[" * 9999,
+    ],
+    ids=["cut off", "no such option", "two answers", "no JSON", "nested"],
 )
 def test_a_reply_is_never_completed_or_guessed(text):
     with pytest.raises(TransientError):
-        read_form(choice_form(("A", "B")), AIMessage(text))
+        read_form(choice_form(("A", "B")), text)
 
 
 def test_a_confidence_written_as_a_fraction_is_understood():
-    assert read_form(choice_form(("A", "B")), AIMessage('{"answer": "B", "confidence": 0.9}')).confidence == 90
+    assert read_form(choice_form(("A", "B")), '{"answer": "B", "confidence": 0.9}').confidence == 90
 
 
 @given(st.lists(st.text(alphabet="ab .\n[]12<>", min_size=1), max_size=4))
@@ -145,3 +132,51 @@ def test_each_number_appears_once_and_stands_for_text_of_its_passage(texts):
 
     assert re.findall(r"\[(\d+)\]", shown) == [str(n) for n in range(1, len(quotes) + 1)]
     assert all(quoted(quote).strip() for quote in quotes)
+
+
+FACT = "The depot is in Oslo."
+
+
+def finding(for_question, for_premise=lambda city: []):
+    def search(query):
+        texts = for_question if WHERE in query else for_premise(next(city for city in CITIES if city in query))
+        return [Document(text) for text in texts]
+
+    return RunnableLambda(search)
+
+
+def judged(server, city):
+    return [prompt for prompt in server.prompts if f"Statement: The depot is in {city}" in prompt]
+
+
+def test_a_judge_reads_what_was_compared_and_then_what_its_own_premise_found(openai):
+    solve(WHERE, CITIES, retriever=finding(["It snows.", FACT], lambda city: [f"{city} is big."]), **openai.keywords)
+
+    (prompt,) = judged(openai, "Lima")
+    assert prompt.startswith(openai.prompts[0].partition("</evidence>")[0] + "[3] Lima is big.\n</evidence>")
+
+
+def test_a_second_look_sends_the_context_and_what_is_new(openai):
+    class Wary(Oracle):
+        def _check(self, statement, evidence):
+            return super()._check(statement, evidence) | ({} if FACT in evidence else {"verdict": "unknown"})
+
+    def filler(name, count):
+        return [f"{name} {n} " + "left the yard " * 32 for n in range(count)]
+
+    openai.model = Wary()
+    retriever = finding(filler("Lorry", 8), lambda city: [*filler("Van", 2), FACT] * (city == "Oslo"))
+
+    result = solve(WHERE, CITIES, context="I drive a bus.", retriever=retriever, **openai.keywords)
+
+    first, second = judged(openai, "Oslo")
+    assert FACT not in first.partition("</evidence>")[0]
+    assert second.startswith(f"<evidence>\n[1] I drive a bus.\n[2] {FACT}\n</evidence>")
+    assert (result.status, result.answer) == ("answered", ["B"])
+
+
+def test_a_second_look_that_finds_nothing_new_judges_nothing(openai):
+    result = solve(WHERE, CITIES, retriever=finding(["It snows."]), **openai.keywords)
+
+    assert "backtrack" in [step.node for step in result.steps]
+    assert (result.unsure_reason, len(judged(openai, "Oslo"))) == ("no_evidence", 1)

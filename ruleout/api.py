@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import aclosing
+from dataclasses import replace
+from os import PathLike
 from queue import SimpleQueue
 from typing import Any, Unpack
 
@@ -17,6 +19,7 @@ from ruleout.graphs.runtime.background import in_background
 from ruleout.graphs.runtime.events import Event
 from ruleout.language.forms import Kind
 from ruleout.models.choice import Model
+from ruleout.option_files import shared_options
 from ruleout.options import Options
 from ruleout.question import Question
 from ruleout.result import Result
@@ -91,8 +94,10 @@ def _prepared(question: str, options: Options | None, given: SolveKeywords) -> t
     keywords: dict[str, Any] = dict(given)
     fields = {name: keywords.pop(name, None) for name in _QUESTION_FIELDS}
     text, documents = read_context(fields["context"])
+    fixed = shared_options(options) if isinstance(options, PathLike) else []
+    options = [option.text for option in fixed] or options
     asked = Question.parse({"question": question, "options": options, **fields, "context": text})
-    deps = make_dependencies(**keywords)
+    deps = replace(make_dependencies(**keywords), fixed_options=fixed)
     deps.prepare()
     return compile_graph(deps), asked.model_dump() | ({"context": fields["context"]} if documents else {})
 

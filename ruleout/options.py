@@ -1,6 +1,7 @@
 """An option as users give it: a text, perhaps with a description and examples."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
@@ -11,8 +12,8 @@ from ruleout.language.labels import label_of
 LONGEST_DETAIL = 20_000
 MOST_EXAMPLES = 1_000
 
-Options = Sequence[str | Mapping[str, Any]] | Mapping[str, Any]
-"""Texts, objects with `text`, `description` and `examples`, or a mapping from text to description."""
+Options = Sequence[str | Mapping[str, Any]] | Mapping[str, Any] | PathLike[str]
+"""Texts, objects with `text`, `description` and `examples`, a mapping from text to description, or a file's path."""
 
 
 class Option(BaseModel):

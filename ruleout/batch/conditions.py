@@ -20,4 +20,5 @@ def conditions(deps: Dependencies) -> dict[str, Any]:
         "settings": deps.settings.model_dump(exclude={*KNOWN_BY_CONTENT, *MAY_CHANGE_ON_RESUMING}),
         "documents": deps.sources.digest,
         "examples": [example.model_dump() for example in deps.examples.worked],
+        **({"options": [option.as_given() for option in deps.fixed_options]} if deps.fixed_options else {}),
     }

@@ -5,16 +5,21 @@ from collections.abc import Iterator, Sequence
 from ruleout.batch.questions import Row, UnjudgeableError
 from ruleout.language.labels import labels_for
 from ruleout.language.wording import counted
+from ruleout.options import Option
 from ruleout.question import Question
 
 _KINDS = {"one": "", "all": " (all that apply)", "order": " (put in order)"}
 
 
-def preview(rows: Sequence[Row]) -> Iterator[str]:
+def preview(rows: Sequence[Row], shared: Sequence[Option] = ()) -> Iterator[str]:
+    """Options that all the questions share are listed once, and after that only as keys."""
+    if shared:
+        yield "Options of every question:"
+        yield from map(_option, labels_for(len(shared)), shared)
     for row in rows:
         if isinstance(row.question, Question):
             yield f"{row.where}: {row.question.question}{_KINDS[row.question.kind]}"
-            yield from _details(row.question)
+            yield from _details(row.question, keys_only=bool(shared))
         else:
             yield f"{row.where}: {row.fields.get('question') or ''}"
             yield f"  {'Not checked' if isinstance(row.question, UnjudgeableError) else 'Error'}. {row.question}"
@@ -32,13 +37,18 @@ def count_errors(rows: Sequence[Row]) -> int:
     return sum(not isinstance(row.question, Question | UnjudgeableError) for row in rows)
 
 
-def _details(question: Question) -> Iterator[str]:
+def _option(label: str, option: Option, is_key: bool = False) -> str:
+    described = f": {option.description}" if option.description else ""
+    examples = f" ({counted(len(option.examples), 'example')})" if option.examples else ""
+    return f"  {'*' if is_key else ' '} {label}. {option.text}{described}{examples}"
+
+
+def _details(question: Question, keys_only: bool) -> Iterator[str]:
     if question.context:
         yield f"  Context: {question.context[:100]}{'…' * (len(question.context) > 100)}"
     starred = question.answer or [] if question.kind != "order" else []
     for label, option in zip(labels_for(len(question.options)), question.full_options, strict=True):
-        described = f": {option.description}" if option.description else ""
-        examples = f" ({counted(len(option.examples), 'example')})" if option.examples else ""
-        yield f"  {'*' if label in starred else ' '} {label}. {option.text}{described}{examples}"
+        if label in starred or not keys_only:
+            yield _option(label, option, label in starred)
     if question.answer and (question.kind == "order" or not question.options):
         yield f"  Key: {('-' if question.options else ' or ').join(question.answer)}"

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,13 @@ from ruleout.batch.output.results_file import read_results
 from ruleout.batch.output.summary import Summary
 from ruleout.batch.preview import count_errors, preview
 from ruleout.batch.questions import Bank, Layout, read_bank
+from ruleout.batch.shared_options import with_options
 from ruleout.cli.main import complain
 from ruleout.errors import InputError
 from ruleout.files.atomic import check_writable, save
 from ruleout.graphs.eliminator import make_dependencies
+from ruleout.option_files import shared_options
+from ruleout.options import Option
 from ruleout.views.saving import check_page_path, settings_files
 from ruleout.views.text import showable
 
@@ -25,8 +29,9 @@ _MOST_NOTES = 20
 def run(file: Path, out: Path | None, html: Path | None, dry_run: bool, **keywords: Any) -> int:
     layout = Layout.take(keywords)
     if dry_run:
-        rows = _read(file, layout).rows
-        sys.stdout.writelines(f"{showable(line)}\n" for line in preview(rows))
+        options = shared_options(keywords["options"])
+        rows = _read(file, layout, options).rows
+        sys.stdout.writelines(f"{showable(line)}\n" for line in preview(rows, options))
         return 1 if count_errors(rows) else 0
     if out is None:
         raise InputError("Name a file for the results with --out, or see what was read with --dry-run.")
@@ -37,8 +42,10 @@ def run(file: Path, out: Path | None, html: Path | None, dry_run: bool, **keywor
         check_page_path(html, [out, journal, *inputs])
     if sheet:
         sheet.check()
-    bank = _read(file, layout)
+    options = shared_options(keywords.pop("options"))
+    bank = _read(file, layout, options)
     deps = make_dependencies(**keywords, withheld=[file, out, journal, *filter(None, [html])])
+    deps = replace(deps, fixed_options=options)
     check_for_cluster(deps.settings, keywords.get("model"))
     digest = prepare_job(bank.rows, deps)
     if sheet:
@@ -62,8 +69,8 @@ def run(file: Path, out: Path | None, html: Path | None, dry_run: bool, **keywor
     return 1 if summary.failed else 0
 
 
-def _read(file: Path, layout: Layout) -> Bank:
-    bank = read_bank(file, layout)
+def _read(file: Path, layout: Layout, options: list[Option]) -> Bank:
+    bank = with_options(read_bank(file, layout), options)
     more = len(bank.notes) - _MOST_NOTES
     for note in bank.notes[:_MOST_NOTES] + [f"There are {more} more notes."] * (more > 0):
         complain(note)

@@ -8,6 +8,7 @@ from ruleout.errors import InputError
 from ruleout.settings import Strategy
 
 STRATEGIES = list(get_args(Strategy))
+_OPTIONS_FILE = "options with descriptions and examples, as CSV, XLSX or JSON"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -21,7 +22,11 @@ def build_parser() -> argparse.ArgumentParser:
 
     ask = commands.add_parser("ask", help="answer one question")
     ask.add_argument("question")
-    ask.add_argument("-o", "--option", dest="options", action="append", metavar="OPTION", help="repeat for each option")
+    choices = ask.add_mutually_exclusive_group()
+    choices.add_argument(
+        "-o", "--option", dest="options", action="append", metavar="OPTION", help="repeat for each option"
+    )
+    choices.add_argument("--options", type=Path, metavar="FILE", help=_OPTIONS_FILE)
     ask.add_argument("--context", metavar="TEXT", help="text to use as evidence")
     ask.add_argument(
         "--kind", choices=["one", "all", "order"], help="one answer (default), all that apply, or an order"
@@ -33,6 +38,7 @@ def build_parser() -> argparse.ArgumentParser:
     batch = commands.add_parser("batch", help="answer a file of questions, and audit its keys")
     batch.add_argument("file", type=Path, help="JSON Lines, JSON, CSV, TSV, XLSX, Moodle Aiken or GIFT")
     batch.add_argument("--out", type=Path, metavar="RESULTS.{jsonl,csv,xlsx}", help="the same command resumes it")
+    batch.add_argument("--options", type=Path, metavar="FILE", help=f"{_OPTIONS_FILE}, for every question")
     batch.add_argument("--dry-run", action="store_true", help="only show the questions as they were read")
     _add_html(batch)
     _add_layout(batch)

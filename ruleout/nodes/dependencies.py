@@ -7,8 +7,9 @@ from typing import Any
 from ruleout.errors import InputError
 from ruleout.models.examples import Examples
 from ruleout.models.reasoner import Reasoner
+from ruleout.option_files import shared_options
 from ruleout.options import Option, Options
-from ruleout.question import Problem, Question
+from ruleout.question import Problem
 from ruleout.retrieval.sources import Sources
 from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.policy import Policy
@@ -28,8 +29,7 @@ class Dependencies:
     def for_app(self, options: Options | None, review: bool) -> "Dependencies":
         if review and self.settings.strategy != "ruleout":
             raise InputError(f"review=True needs the strategy ruleout, not {self.settings.strategy}.")
-        fixed = Question.parse({"question": "Which?", "options": options}).full_options
-        return replace(self, fixed_options=fixed, review=review)
+        return replace(self, fixed_options=shared_options(options), review=review)
 
     @property
     def options(self) -> list[str]:

@@ -28,4 +28,5 @@ def check_page_path(path: Path, in_use: Iterable[str | Path]) -> None:
 
 def settings_files(flags: Mapping[str, Any]) -> list[str]:
     named = [*(flags.get("docs") or []), flags.get("examples"), flags.get("prompts"), flags.get("calibration")]
+    named += [str(flags["options"])] if isinstance(flags.get("options"), Path) else []
     return [path for path in named if path]

@@ -37,7 +37,7 @@ class Recipe:
         return cls(dict(zip(("model", "judge"), names, strict=False)) | settings, conditions(deps))
 
     def make_dependencies(self) -> Dependencies:
-        deps = make_dependencies(**self.keywords)
+        deps = make_dependencies(**self.keywords).for_app(self.conditions.get("options"), review=False)
         deps.reasoner.name = self.conditions["model"]  # Results name a model's folder as the user did.
         return deps
 

@@ -32,7 +32,7 @@ _USUAL: dict[Role, str] = {
 }
 # These are used for other things too, so they count only where no usual header does.
 _VAGUE: dict[Role, str] = {
-    "question": "prompt q itemtext text",
+    "question": "prompt q itemtext text message tickettext body utterance",
     "answer": "key ans solution right answers losung a",
     "options": "answers",
     "id": "no number questionno questionnumber",

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from langchain_core.messages import BaseMessage
@@ -69,7 +68,7 @@ class Provider:
         if request.schema:
             with suppress(NotImplementedError, AttributeError):
                 # The raw message, because LangChain's parsers complete JSON that was cut off.
-                return model.with_structured_output(request.schema, include_raw=True) | itemgetter("raw")
+                return model.with_structured_output(request.schema, include_raw=True).pick("raw")
             self.takes_schema = False
         return model
 

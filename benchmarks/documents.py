@@ -1,7 +1,8 @@
 """Indexing, reopening and searching a large folder, and a first answer from a long PDF; each at a tenth too.
 
-python benchmarks/documents.py [folder] [pdf] [--passages 100000] [--words 100] [--pages 500] [--model local]
+python benchmarks/documents.py [folder] [pdf] [shapes] [--passages 100000] [--words 100] [--pages 500] [--model local]
 
+`shapes` reads files that are shaped to be slow, such as text with no blank line, under a cap on memory (--cap MB).
 The text is generated and the embedder is real, so the full size takes half an hour; --words 9 shortens that.
 Every measurement has a process of its own and starts from an empty index.
 """
@@ -10,6 +11,7 @@ import argparse
 import json
 import os
 import random
+import resource
 import statistics
 import sys
 import tempfile
@@ -40,6 +42,18 @@ WORDS = COMMON.split() + RARE
 # As in English, a few words are everywhere and most are rare. Rare ones take several tokens, so text has 1.3 a word.
 WEIGHTS = list(accumulate(rank**-1.4 for rank in range(1, len(WORDS) + 1)))
 FACT = "The spare key to the archive is kept in the gatehouse."
+LINES = "The depot opens at nine on each working day, and the last van must be back\nbefore six, when it closes. "
+# Each file's suffix, what it repeats, and its full size in bytes.
+SHAPES = {
+    "Text with blank lines": (".txt", f"{LINES * 4}\n\n", 10_000_000),
+    "Text with no blank line": (".txt", LINES, 10_000_000),
+    "Text on one line": (".txt", f"{FACT} ", 10_000_000),
+    "Markdown with no blank line": (".md", LINES, 10_000_000),
+    "Markdown, unclosed tags": (".md", 'It is <b>so <a href=" <!-- ', 1_000_000),
+    "Markdown, empty headings": (".md", "## The next section\n", 1_000_000),
+    "HTML, unclosed tags": (".html", "<div><ul><li><b>It is so.", 1_000_000),
+    "HTML, empty headings": (".html", "<h2>The next section</h2>", 1_000_000),
+}
 
 
 def prose(chance, words):
@@ -145,13 +159,36 @@ def pdf_figures(scratch, share, given):
     return {"Pages of 400 words": len(pages), **apart(first_answer, file, given.model)}
 
 
+def read_capped(file, cap):
+    from ruleout.retrieval.formats.registry import read_document
+
+    (small := file.with_stem("small")).write_text("<b>Loads the reader.</b>")
+    read_document(small)
+    size, before = psutil.Process().memory_info().vms, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    resource.setrlimit(resource.RLIMIT_AS, (size + cap * 10**6,) * 2)
+    with timed(figures := {}, "Reading"):
+        read_document(file)
+    grown = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    return figures["Reading, CPU s"], grown / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def shape_figures(scratch, share, given):
+    figures = {}
+    for name, (suffix, unit, size) in SHAPES.items():
+        (file := scratch / f"shape{suffix}").write_text(f"{FACT}\n\n" + unit * (size // share // len(unit)))
+        seconds, megabytes = apart(read_capped, file, given.cap)
+        figures |= {f"{name}, CPU s": seconds, f"{name}, MB": megabytes}
+    return figures
+
+
 def main():
-    parts = {"folder": folder_figures, "pdf": pdf_figures}
+    parts = {"folder": folder_figures, "pdf": pdf_figures, "shapes": shape_figures}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=list(parts), metavar="folder|pdf")
+    parser.add_argument("parts", nargs="*", default=list(parts), metavar="folder|pdf|shapes")
     parser.add_argument("--passages", type=int, default=100_000)
     parser.add_argument("--words", type=int, default=100, help="in each of the folder's passages")
     parser.add_argument("--pages", type=int, default=500)
+    parser.add_argument("--cap", type=int, default=500, help="MB of memory that reading a file may take")
     parser.add_argument("--model", default="local")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:

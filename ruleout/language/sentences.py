@@ -87,7 +87,7 @@ def sentences(text: str) -> list[str]:
 def count_words(text: str) -> int:
     """In a script that is written without spaces, two characters count as a word."""
     spaced, characters = _UNSPACED.subn(" ", text)
-    return len(_WORD.findall(spaced)) + (characters + 1) // 2
+    return _WORD.subn("", spaced)[1] + (characters + 1) // 2  # Unlike findall, it keeps no copy of each word.
 
 
 def one_line(text: str) -> str:

@@ -10,7 +10,7 @@ from ruleout.language.scripts import with_scripts
 UNREADABLE = "\ufdd0"
 """Stands for something that a reader of the page sees, and that cannot be written as text."""
 PICTURE = "\ufdd6"
-_WITHIN_A_SENTENCE = re.compile(r"(?<=[\w,(])( ?)\ufdd6+(?= ?[a-z\d.,)])")
+_WITHIN_A_SENTENCE = re.compile(r"(?<=[\w,(])(\s*+)\ufdd6+(?=\s*+[a-z\d.,)])")
 _OPENING = {"superscript": "\ufdd1", "subscript": "\ufdd2"}
 _POSITIONS = {sign: position for position, sign in _OPENING.items()}
 _CLOSING = "\ufdd3"

@@ -91,6 +91,7 @@ class Flow:
 
     def _runs(self, inlines: Sequence[anydoc.Inline]) -> Iterator[tuple[str, bool]]:
         """Each piece of text, and whether it may be part of a line in bold."""
+        has_math = any(inline.kind == "math" for inline in inlines)
         for inline in inlines:
             match inline.kind:
                 case "text" if inline.style and not inline.style.strike:
@@ -99,7 +100,7 @@ class Flow:
                     yield from self._runs(inline.content or [])
                 case "line_break":
                     yield "\n", True
-                case "image":
+                case "image" if not has_math:  # RTF stores a picture of each equation beside it.
                     yield PICTURE, True
                 case "math":
                     yield f" {linear_formula(inline.text or '')}", False
@@ -129,12 +130,13 @@ class Flow:
             return
         read: dict[tuple[int | None, int | None], tuple[str, bool]] = {}
         rows: list[Row] = []
+        width = max(map(len, table.grid))
         for top, slots in enumerate(table.grid):
             for left, slot in enumerate(slots):
                 origin = slot.origin_row, slot.origin_col
                 read[top, left] = self.cell(slot.cell.blocks) if slot.cell else read.get(origin, ("", False))
-            alone = bool(slots and slots[0].cell and slots[0].cell.col_span == len(slots))
-            cells = [read[top, left] for left in range(1 if alone else len(slots))]
+            alone = bool(slots and slots[0].cell and slots[0].cell.col_span == width)
+            cells = [read.get((top, left), ("", False)) for left in range(1 if alone else width)]
             rows.append(row_of([text for text, _ in cells], [bold for _, bold in cells]))
         yield from row_blocks(rows)
 

@@ -86,6 +86,8 @@ def _header_rows(rows: Sequence[Row], headed: bool) -> int:
         signs = (headed, len(body) > _LONGEST_FORM, len(units) == 1 and "0" in min(units))
         if (len(first.cells) == 2 and sum(signs) < 2) or _has_values(first.cells):
             return 0
+        if not headed and any(map(_is_quantity, first.cells)):
+            return 0
     count = 1
     while count < min(3, len(body)) and _groups_columns(rows[count - 1], rows[count]):
         count += 1

@@ -10,7 +10,7 @@ from ruleout.retrieval.formats.reading import Reading, reading_of
 
 _TOKEN = re.compile(
     r"(?P<text>(?:\\u-?\d+ ?(?:\\'\w\w|\?)?|\\'\w\w|\\[\\{}_~]|\\(?:e[nm]dash|[lr](?:dbl)?quote) ?|[^\\{}])++)"
-    r"|\\(?P<word>[a-z]+)(?P<number>-?\d+)? ?|\\?.",
+    r"|\\(?P<word>[a-zA-Z]+)(?P<number>-?\d+)? ?|\\?.",
     re.S,
 )
 _CHARACTER = re.compile(r"\\u(-?\d+) ?(?:\\'\w\w|\?)?|\\'(\w\w)|\\?([^\r\n])")

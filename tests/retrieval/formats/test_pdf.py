@@ -161,6 +161,30 @@ def test_raised_struck_and_stacked_text_is_read_as_it_is_seen(read, parts, seen)
     ]
 
 
+@pytest.mark.parametrize("number", [Text("1", 697, size=6), Text("1", 700)])
+def test_a_footnote_stands_under_the_heading_of_the_text_that_cites_it(read, number):
+    page = [Text("Staff", 120, size=16), Text("They get 25 days.", 150), Text("1", 146, 174, size=6)]
+    page += [Text("Interns", 200, size=16), Text("They get 10 days.", 230), number, Text("Or 30 at fifty.", 700, 83)]
+
+    assert read("a.pdf", pdf(page)) == [
+        ("Staff", "They get 25 days.^1"),
+        ("Staff", "[1] Or 30 at fifty."),
+        ("Interns", "They get 10 days."),
+    ]
+
+
+def test_numbers_set_to_the_right_stay_under_headers_set_to_the_left(read):
+    rows = [("Depot", "Vans", "Cars"), ("Oslo", "14", "6"), ("Lima", "9", ""), ("Bern", "", "21")]
+    page = [
+        Text(cell, 120 + 14 * y, 72 + 100 * x + (90 - 6 * len(cell)) * cell.isdigit())
+        for y, row in enumerate(rows)
+        for x, cell in enumerate(row)
+        if cell
+    ]
+
+    assert read("a.pdf", pdf(page))[0][1].endswith("| --- |\n| Oslo | 14 | 6 |\n| Lima | 9 |  |\n| Bern |  | 21 |")
+
+
 def test_a_forms_values_stand_with_their_labels(read):
     page = [Text("Deposit:", 120), Text("Pets are allowed.", 160, 90), Text("Code:", 200), Text("Sign below.", 240)]
     page += [Field("/FT /Tx /V (400 euros)", 120, 200), Field("/FT /Btn /V /Off /AS /Off", 160, 72, 12)]

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from ruleout.retrieval.formats.layout.words import PageText, Rule, Word
 from ruleout.retrieval.formats.notation import Look, fraction, resolved, shown
@@ -17,7 +17,7 @@ def without_struck(words: Sequence[Word], text: PageText) -> list[Word]:
     crossed: dict[Rule, list[Word]] = defaultdict(list)
     for word in words:
         for rule in _rules(text, word.y - 0.4 * word.height, word.y - 0.12 * word.height):
-            if rule.left < word.right and word.left < rule.right:
+            if rule.left < word.right and word.left < rule.right and rule.thickness < 0.25 * word.height:
                 crossed[rule].append(word)
     struck = set()
     for rule, run in crossed.items():
@@ -70,19 +70,22 @@ def _fits(above: list[Word], below: list[Word], bar: Rule) -> bool:
 
 def joined_words(words: Sequence[Word], text: PageText) -> str:
     """A line's text. A word is raised or lowered if it is smaller than the one before, and off its baseline."""
-    parts = [words[0].text]
-    base = before = words[0]
-    for word in words[1:]:
-        shift, position = (base.y - word.y) / base.height, ""
-        if abs(shift) > 0.08 and word.text[:1] != " " and text.size(word.start) < 0.9 * text.size(base.start):
-            position = "superscript" if shift > 0 else "subscript"
-        else:
+    parts = []
+    base = words[1] if words[1:] and _position(words[0], words[1], text) == "superscript" else words[0]
+    for before, word in pairwise([words[0], *words]):
+        if not (position := _position(word, base, text)):
             base = word
         shifted = abs(word.y - before.y) > 1
         touches = word.start == before.end or (shifted and word.left - before.right < _TOUCHING * base.height)
         parts += ["" if touches else " ", shown(word.text, Look(position=position)) if position else word.text]
-        before = word
-    return "".join(parts)
+    return "".join(parts[1:])
+
+
+def _position(word: Word, base: Word, text: PageText) -> str:
+    shift = (base.y - word.y) / base.height
+    if abs(shift) <= 0.08 or word.text[:1] == " " or text.size(word.start) >= 0.9 * text.size(base.start):
+        return ""
+    return "superscript" if shift > 0 else "subscript"
 
 
 def _rules(text: PageText, top: float, bottom: float) -> list[Rule]:

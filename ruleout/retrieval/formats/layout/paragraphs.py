@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from ruleout.language.sentences import count_words
 from ruleout.retrieval.blocks import Block, joined, level_of_size, list_marker
+from ruleout.retrieval.formats.layout.footnotes import with_notes, without_notes
 from ruleout.retrieval.formats.layout.hyphens import Joiner
 from ruleout.retrieval.formats.layout.lines import DOTTED, MARKER, Line, Page
 from ruleout.retrieval.formats.layout.margins import usual_size
@@ -22,7 +23,12 @@ _WIDEST_SPACING = 2.6  # Of lines, in sizes of their type.
 
 
 def blocks_of(pages: list[Page]) -> Iterator[Block]:
+    pages, notes = without_notes(pages)
     layout = _Layout(pages)
+    return with_notes(_body_blocks(layout), notes, layout.joiner)
+
+
+def _body_blocks(layout: "_Layout") -> Iterator[Block]:
     prose: list[Stack] = []
     for group in grouped(bands_of(layout.stacks())):
         if len(group) > 1:

@@ -1,6 +1,7 @@
 """Finds tables among stacks of lines: short stacks side by side, in rows that share their columns."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from ruleout.retrieval.formats.layout.hyphens import Joiner
 from ruleout.retrieval.formats.layout.lines import Line
@@ -62,12 +63,24 @@ def rows_of(table: Sequence[Band], joiner: Joiner) -> list[Row]:
 
 
 def _columns(table: Sequence[Band]) -> list[tuple[float, float]]:
-    """Those of the fullest row, and any other without which two cells of a row would share a column."""
+    """Those of the fullest rows, and any other without which two cells of a row would share a column."""
     columns = [_extent(stack) for stack in max(table, key=len)]
+    for band in table:  # A header may be set to the left of its column and numbers to the right.
+        if _fills(band, columns):
+            extents = zip(columns, map(_extent, band), strict=True)
+            columns = [(min(column[0], cell[0]), max(column[1], cell[1])) for column, cell in extents]
     for band in table:
         if len({_nearest(stack, columns) for stack in band}) < len(band):
             columns = sorted([*columns, *_outside(band, columns)])
     return columns
+
+
+def _fills(band: Band, columns: Sequence[tuple[float, float]]) -> bool:
+    """Whether it has a cell for each column, none of which reaches into a neighbouring one."""
+    return len(band) == len(columns) and all(
+        _extent(stack)[1] <= right[0] and left[1] <= _extent(following)[0]
+        for (stack, following), (left, right) in zip(pairwise(band), pairwise(columns), strict=True)
+    )
 
 
 def _outside(band: Band, columns: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
@@ -102,7 +115,7 @@ def _continues(table: list[Band], band: Band, following: Band) -> bool:
         return in_one and len(following) > 1 and not first.bold and first.size <= above[0][0].size
     if first.page != above[0][0].page and first.bold and _texts(band) != _texts(table[0]):
         return False
-    columns = sorted([*columns, *_outside(band, columns)]) if len(table) > 1 else columns
+    columns = sorted([*columns, *_outside(band, columns)])
     return len(band) > len(columns) or len({_nearest(stack, columns) for stack in band}) == len(band)
 
 

@@ -14,7 +14,7 @@ from ruleout.retrieval.formats.notation import UNREADABLE, symbols_of
 
 _WORD = re.compile(r"[^\s\x02]+\x02?")  # PDFium writes a hyphen at the end of a line as \x02.
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi\b|cmbx|sfbx", re.I)
-_THICKEST_RULE = 2.5  # points
+_THICKEST_RULE = 5  # points
 
 
 class Word(NamedTuple):
@@ -35,6 +35,7 @@ class Rule(NamedTuple):
     y: float
     left: float
     right: float
+    thickness: float
 
 
 class PageText:
@@ -107,7 +108,7 @@ class PageText:
             elif kind == raw.FPDF_PAGEOBJ_PATH and raw.FPDFPageObj_GetBounds(drawn, *sides):
                 left, top, right, bottom = self.upright(*(side.value for side in sides))
                 if bottom - top < min(_THICKEST_RULE, right - left):
-                    self.rules.append(Rule((top + bottom) / 2, left, right))
+                    self.rules.append(Rule((top + bottom) / 2, left, right, bottom - top))
         self.rules.sort()
         return fonts
 

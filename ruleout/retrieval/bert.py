@@ -43,7 +43,7 @@ class Encoder:
     def hidden_states(self, encoding: Any) -> Array:
         """A row for each token of what `tokenizer.encode` gave. It runs alone, so no other text can shift it."""
         output = self._model.forward_batch([encoding.ids], token_type_ids=[encoding.type_ids])
-        return np.array(output.last_hidden_state, dtype=np.float32)[0]
+        return np.array(output.last_hidden_state, dtype=np.float32).squeeze(0)
 
     def head(self, name: str, states: Array) -> Array:
         """Applies one of the checkpoint's linear layers above the encoder: "pooler.dense", "qa_outputs"."""

@@ -22,6 +22,7 @@ class DamagedIndexError(CacheError):
 class Database:
     def __init__(self, path: Path, tables: str) -> None:
         self._path = path
+        self._damage: DamagedIndexError | None = None
         if not path.exists():
             path.touch(0o600)
         self._connection = sqlite3.connect(path, timeout=60)
@@ -50,10 +51,13 @@ class Database:
     def discard(self, cause: object) -> NoReturn:
         self.close()
         self._path.unlink(missing_ok=True)
-        raise DamagedIndexError(f"The index file {self._path} was damaged ({cause}) and has been removed; try again.")
+        self._damage = DamagedIndexError(f"{self._path} was damaged ({cause}) and has been removed; try again.")
+        raise self._damage
 
     @contextmanager
     def _faults(self) -> Iterator[None]:
+        if self._damage:
+            raise self._damage
         try:
             yield
         except sqlite3.DatabaseError as error:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import shutil
 import time
 from collections.abc import Iterator, Sequence
@@ -31,7 +30,7 @@ def open_store(roots: Sequence[Path]) -> Iterator[Store]:
     Afterwards, what the store found to be gone is removed from the rest of the cache too.
     """
     with writing_to_cache():
-        folder = _home() / hashlib.sha256(b"\0".join(map(os.fsencode, [EMBEDDER, *roots]))).hexdigest()[:24]
+        folder = _home() / hashlib.sha256(b"\0".join([EMBEDDER.encode(), *map(bytes, roots)])).hexdigest()[:24]
         with locked(folder, _DOING), closing(Vectors(folder.parent)) as vectors:
             folder.mkdir(0o700, exist_ok=True)
             if _roots(folder):

@@ -13,6 +13,7 @@ from tavily import TavilyClient, errors  # type: ignore[import-untyped, unused-i
 
 from ruleout.errors import CallError, InputError, RateLimitError, ServiceError, TransientError
 from ruleout.language.sentences import one_line
+from ruleout.services.connections import close_in_forked_child
 from ruleout.services.keys import checked_url, fit_to_show, read_key, well_formed
 from ruleout.services.retries import Service, pause_asked, retried
 from ruleout.settings import Settings
@@ -87,6 +88,7 @@ def web_retriever(settings: Settings) -> WebRetriever:
         raise InputError(f"--web searches with Tavily, which needs a key; set {_KEY}.")
     host = os.environ.get(_HOST)
     client = TavilyClient(key, api_base_url=checked_url(host, _HOST) if host else None)
+    close_in_forked_child(client)
     client.session.hooks["response"].append(_raise_if_limited)
     service = Service(f"tavily {host}", settings.concurrency, settings.timeout, _timed_out)
     return WebRetriever(client=client, timeout=settings.timeout, service=service)

@@ -26,7 +26,8 @@ def bank(write):
 def audits(out):
     if out.suffix == ".jsonl":
         return [(result.options[0], result.audit) for result in read_results(out)]
-    return [(row[1], row[6]) for row in read_sheets(out)[0].rows[1:]]
+    header, *rows = read_sheets(out)[0].rows
+    return [(row[1], row[header.index("ruleout_audit")]) for row in rows]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="stops the run with POSIX signals and limits")

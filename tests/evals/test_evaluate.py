@@ -256,11 +256,13 @@ def test_a_spent_budget_stops_the_run_rather_than_scoring_what_it_cut_short(quiz
     assert evaluate(quiz, out=out, strategy="cot", model=chat).strategies["cot"].accuracy.count == 2
 
 
-def test_the_record_holds_no_part_of_an_address_that_could_be_a_key(quiz, out):
-    evaluate(quiz, out=out, model=model(), base_url="http://ann:secret@127.0.0.1:9/secret/v1?key=secret")
+def test_the_record_holds_no_part_of_an_address_that_could_be_a_key(quiz, out, openai):
+    address = openai.url.replace("//", "//ann:secret@") + "/secret/v1?key=secret"
 
-    assert Folder(out).record.conditions["base_url"] == "http://127.0.0.1:9"
-    assert not any("secret" in file.read_text() for file in out.iterdir())
+    evaluate(quiz, out=out, model="openai:any", strategy="direct", base_url=address)
+
+    assert Folder(out).record.conditions["base_url"] == openai.url
+    assert not any(b"secret" in file.read_bytes() for file in out.iterdir())
 
 
 def test_the_users_own_files_are_never_overwritten(quiz, out):

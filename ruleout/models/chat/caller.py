@@ -20,6 +20,7 @@ from ruleout.models.chat.providers import Provider, Request
 from ruleout.models.chat.replies import answer_of, as_message, check_finish, check_prompt_was_read, written
 from ruleout.models.chat.schemas import read_form, schema_of, sketch_of
 from ruleout.models.meter import count_call, count_tokens, transcribe
+from ruleout.services.connections import close_in_forked_child
 from ruleout.services.retries import Send, Service, retried
 
 T = TypeVar("T")
@@ -119,6 +120,8 @@ class Caller:
             if billed := getattr(getattr(error, "completion", None), "usage", None):
                 count_tokens(billed.prompt_tokens or 0, billed.completion_tokens or 0)
             raise fault_of(error, self._provider, request) from None  # The cause may quote the key.
+        finally:
+            close_in_forked_child(self._provider.model)
         if usage := reply.usage_metadata:
             count_tokens(usage["input_tokens"], usage["output_tokens"])
         elif budget := current_budget.get():

@@ -92,11 +92,16 @@ class Step(BaseModel):
     """After pruning, the labels that have not fallen."""
 
 
-class Usage(BaseModel):
+class ModelUsage(BaseModel):
     calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+
+
+class Usage(ModelUsage):
     seconds: float = 0.0
+    by_model: dict[str, ModelUsage] = {}
+    """With a separate judge, each model's share, by its name."""
 
 
 class Result(BaseModel):

@@ -12,6 +12,7 @@ from ruleout.scoring.audit import audit
 from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import CandidateState, PremiseState, failures, stand_alone
 from ruleout.scoring.decision import Decision, confidence_of, outcome_of
+from ruleout.scoring.trace import spent_by_model
 from ruleout.scoring.verdicts import for_and_against, statement, verdict_of
 
 _MOST_WARNINGS = 20
@@ -51,6 +52,7 @@ def report(state: State, deps: Dependencies, decision: Decision) -> Update:
             input_tokens=sum(step["input_tokens"] for step in state["steps"]),
             output_tokens=sum(step["output_tokens"] for step in state["steps"]),
             seconds=round(time.time() - record["started"], 3),
+            by_model={name: public.ModelUsage(**counts) for name, counts in spent_by_model(state).items()},
         ),
         extra=record["extra"],
     )

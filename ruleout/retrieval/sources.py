@@ -20,6 +20,7 @@ from ruleout.language.sentences import count_words
 from ruleout.question import Problem
 from ruleout.retrieval.context import as_passage, context_passages
 from ruleout.retrieval.index import index_of
+from ruleout.retrieval.outages import unless_down
 from ruleout.retrieval.passages import pieces
 from ruleout.retrieval.retriever import SCORE, DocumentRetriever, as_document, document_retrievers
 from ruleout.services.pool import in_pool
@@ -69,7 +70,8 @@ class Sources:
         else:
             given, rankings = [], [await asyncio.to_thread(_search_context, problem, query)]
         searches = [_retrieve(retriever, query) for retriever in self.retrievers]
-        searches += [self.web.ainvoke(public)] if self.web is not None and public else []
+        if self.web is not None and public:
+            searches.append(unless_down(self.web.ainvoke(public), dispensable=bool(given or rankings or searches)))
         rankings += await asyncio.gather(*searches)
         return [*given, *self._select(rankings, query, wide)]
 

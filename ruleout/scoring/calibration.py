@@ -39,6 +39,8 @@ class Calibration(_Frozen):
 
     fitted: bool = False
     """The model's makers fitted these, for single-answer questions with options."""
+    needs_agreement: bool = False
+    """A candidate falls, and a result is `answered`, only when the comparison and the checks agree."""
     with_evidence: Weights = Weights()
     without_evidence: Weights = Weights(entailed=0.25, contradicted=0.25)
     of_statements: Weights = Weights()

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from ruleout.result import CONTENDER, Outcome, Reason, Status, UnsureReason
+from ruleout.scoring.agreement import agree_on
 from ruleout.scoring.backtracking import can_afford, way_back
 from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import CandidateState, Standings, failures, ranked
@@ -61,7 +62,7 @@ def _doubt(state: Standings, policy: Policy, chosen: list[CandidateState]) -> Un
         by_elimination = state["negated"] and all(is_quoted(other, "contradicted", calibration) for other in others)
         if not by_elimination and not all(is_supported(candidate, calibration) for candidate in chosen):
             return "no_evidence"
-    if any(is_contradicted(candidate, calibration) for candidate in chosen):
+    if any(is_contradicted(candidate, calibration) for candidate in chosen) or not agree_on(chosen, state, calibration):
         return "close_call"
     one_of_given = state["problem"]["kind"] == "one" and state["problem"]["options"]
     if one_of_given and any(other["probability"] >= CONTENDER and is_supported(other, calibration) for other in others):
@@ -73,6 +74,13 @@ def _doubt(state: Standings, policy: Policy, chosen: list[CandidateState]) -> Un
     if fit := policy.fit(state["problem"]):
         needed = fit.answer_above
     return "close_call" if not chosen or min(certainties) < needed else None
+
+
+def after_outages(decision: Decision, state: Trace) -> Decision:
+    """Without the web, only an answer that the other evidence settles can be relied on."""
+    if decision.status in ("unsure", "none_survives") and any(step.get("outage") for step in state["steps"]):
+        return Decision("unsure", decision.labels, "check_failed")
+    return decision
 
 
 def confidence_of(state: Standings, decision: Decision) -> float | None:

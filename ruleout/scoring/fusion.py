@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from ruleout.scoring.agreement import agree_against
 from ruleout.scoring.calibration import Calibration, Fit, Weights
 from ruleout.scoring.candidates import Candidates, CandidateState, PremiseState, Standings, is_open, stand_alone
 from ruleout.scoring.odds import from_log_odds, log, log_odds, softmax
@@ -31,6 +32,7 @@ def pruned(state: Standings, policy: Policy) -> Candidates:
     after: Candidates = {}
     for label, candidate in candidates.items():
         spared = candidate["failure"] or (candidate["revived"] and not is_contradicted(candidate, calibration))
+        spared = spared or not agree_against(candidate, state, calibration)
         fallen = all_refuted or (probabilities[label] < threshold and not spared)
         after[label] = {**candidate, "probability": probabilities[label] * scale, "fallen": fallen}
     return after

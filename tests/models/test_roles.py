@@ -52,6 +52,9 @@ def test_a_hosted_writer_with_the_embedded_judge(openai, small_model, cli):
     result = json.loads(out)
     assert (result["answer"], result["calibrated"]) == (["B"], False)
     assert result["model"] == f"openai:loopback, judged by {small_model}"
+    hosted, local = (result["usage"]["by_model"][name] for name in ("openai:loopback", small_model))
+    assert (hosted["calls"], hosted["input_tokens"], hosted["output_tokens"]) == (2, *openai.tokens)
+    assert local["calls"] >= 3 and all(hosted[count] + local[count] == result["usage"][count] for count in hosted)
     deps = make_dependencies(**openai.keywords, judge=small_model)
     assert len(openai.exchanges) == expected_calls(Question(question=WHERE, options=CITIES), deps) == 2
 

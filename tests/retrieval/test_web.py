@@ -106,6 +106,19 @@ def test_a_search_that_fails_is_named_and_rules_nothing_out(tavily, fault, named
     assert named in result.warnings[0] and len(tavily.exchanges) == 3 * attempts
 
 
+@pytest.mark.parametrize(
+    ("context", "status", "reason"),
+    [("The depot is in Oslo.", "answered", None), ("It snows.", "unsure", "check_failed")],
+)
+def test_an_outage_fails_only_a_question_that_the_context_does_not_answer(openai, tavily, context, status, reason):
+    tavily.faults = lambda _: "500"
+
+    result = solve(WHERE, CITIES, context=context, web=True, **openai.keywords)
+
+    assert (result.status, result.unsure_reason) == (status, reason)
+    assert result.warnings == ["Could not search the web: Tavily answered HTTP 500 (3 attempts)."]
+
+
 def test_chunks_from_different_parts_of_a_page_are_not_quoted_as_one(openai, tavily):
     tavily.page = "The depot is [...] in Lima. Our depot is in Oslo \ud83d [...] until May."
 

@@ -14,6 +14,7 @@ from ruleout.models.meter import Meter, current_meter
 from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.read import read
 from ruleout.nodes.state import Node, Update
+from ruleout.retrieval.outages import noting_outages
 from ruleout.scoring.candidates import failures
 from ruleout.scoring.trace import calls_left
 
@@ -59,7 +60,8 @@ def _runnable(name: str, node: Node, deps: Dependencies) -> RunnableLambda[Any, 
         meter = Meter(allowance=0 if starts_afresh else calls_left(state))
         token = current_meter.set(meter)
         try:
-            update = await node(state, deps)
+            with noting_outages() as outages:
+                update = await node(state, deps)
         finally:
             current_meter.reset(token)
         step = {
@@ -68,6 +70,8 @@ def _runnable(name: str, node: Node, deps: Dependencies) -> RunnableLambda[Any, 
             "calls": meter.calls,
             "input_tokens": meter.input_tokens,
             "output_tokens": meter.output_tokens,
+            **({"by_model": meter.by_model} if meter.by_model else {}),
+            **({"outage": True, "failure": outages[0]} if outages else {}),
             **update.pop("step"),
         }
         if starts_afresh:

@@ -44,7 +44,7 @@ class ChatReasoner:
     def __init__(self, provider: Provider, settings: Settings) -> None:
         self.name = provider.name
         self.prompts: Prompts = ChatPrompts()
-        self.calibration = Calibration()
+        self.calibration = Calibration(needs_agreement=True)
         self._caller = Caller(provider, settings.concurrency)
         self._fast = settings.effort == "fast"
 

@@ -51,12 +51,13 @@ def test_a_verdict_that_cites_no_real_sentence_is_unknown(openai, tavily, senten
     assert {premise.verdict for candidate in result.candidates for premise in candidate.premises} == {"unknown"}
 
 
-def test_evidence_overturns_a_confident_first_choice(openai):
+def test_a_confident_choice_that_the_checks_contradict_is_not_answered(openai):
     openai.model = lambda prompt: Oracle("Lima" if "Which option" in prompt else "Oslo", confidence=100)(prompt)
 
     result = solve(WHERE, CITIES, context=CONTEXT, **openai.keywords)
 
-    assert (result.status, result.answer, result.candidates[0].reason) == ("answered", ["B"], "contradicted")
+    assert (result.status, result.unsure_reason, result.answer) == ("unsure", "close_call", ["B"])
+    assert [candidate.outcome for candidate in result.candidates] == ["open", "open", "ruled_out", "ruled_out"]
 
 
 def obedient(prompt):

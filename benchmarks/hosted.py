@@ -6,16 +6,14 @@ python benchmarks/hosted.py DOCS QUESTIONS    tokens on your own folder, for que
 
 import argparse
 import json
-import os
 import random
 import re
 import sys
 import tempfile
 import time
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
-
-from ruleout.language.negation import made_positive
 
 ROOT = Path(__file__).parents[1]
 sys.path[0] = str(ROOT / "tests")  # In place of this folder, where "hosted" would be this file.
@@ -30,6 +28,8 @@ from ruleout.batch.job import run_job  # noqa: E402
 from ruleout.batch.questions import read_questions  # noqa: E402
 from ruleout.graphs.eliminator import make_dependencies  # noqa: E402
 from ruleout.language.labels import label_of  # noqa: E402
+from ruleout.language.negation import made_positive  # noqa: E402
+from ruleout.language.premises import stems  # noqa: E402
 from ruleout.language.sentences import one_line, sentences  # noqa: E402
 from ruleout.question import Question  # noqa: E402
 
@@ -53,9 +53,6 @@ class Examinee(Oracle):
         """In a question with NOT, all the options but the key hold."""
         return (option == self.right[0]) != bool(made_positive(self.asked.question))
 
-    def _restate(self, answer):
-        return [f"{sentences(self.asked.question)[-1].rstrip('?')} {answer}"]
-
     def _check(self, statement, evidence):
         named = [option for option in map(one_line, self.asked.options) if option in statement]
         meant = max(named, key=lambda o: (statement.endswith(o), o not in self.asked.question, len(o)))
@@ -65,7 +62,10 @@ class Examinee(Oracle):
         known = "entailed" if self._believes(meant) else "contradicted"
         verdict = "unknown" if self.stumped or (evidence and not shown) else known
         check = {"reason": "So it seems.", "verdict": verdict, "confidence": self.confidence}
-        return {"cited": [1], **check} if evidence else check
+        if not (lines := re.findall(r"\[(\d+)\] (.*)", evidence)):
+            return check
+        nearest, _ = max(lines, key=lambda line: len(stems(line[1]) & stems(statement)))
+        return {"cited": [int(nearest)], **check}
 
 
 def _letters(text):
@@ -86,6 +86,17 @@ def tokens_sent(server):
     return sum(len(tokenizer().encode(text).ids) for text in texts)
 
 
+def tokens_repeated(server):
+    """The lines with which a prompt begins as an earlier one did, which a provider's prefix cache could spare."""
+    seen, repeated = set(), 0
+    for exchange in server.exchanges:
+        text = "\n".join(message["content"] for message in exchange.body["messages"])
+        prefixes = list(accumulate(text.splitlines(keepends=True)))
+        repeated += len(tokenizer().encode(max(seen.intersection(prefixes), key=len, default="")).ids)
+        seen.update(prefixes)
+    return repeated
+
+
 def token_table(server, docs, questions, shares):
     annotated = docs and all("evidence" in asked.extra for asked in questions)
 
@@ -99,16 +110,18 @@ def token_table(server, docs, questions, shares):
             assert not result.failed, result.warnings
             went_back += any(step.node == "backtrack" for step in result.steps)
             shown += server.model.was_shown
-        return len(server.exchanges), tokens_sent(server), went_back, shown
+        return len(server.exchanges), tokens_sent(server), tokens_repeated(server), went_back, shown
 
     runs = {"self-consistency": run(0, strategy="self-consistency")}
     runs |= {f"default, {share:.0%} unsupported": run(share) for share in (shares if docs else shares[:1])}
     runs[f"fast, {shares[0]:.0%} unsupported"] = run(shares[0], effort="fast")
     count, title = len(questions), f"{len(questions)} questions, {'with' if docs else 'no'} documents"
-    print(f"\n{title:32}{'calls':>7}{'tokens sent':>13}{'ratio':>7}{'went back':>11}{'judge had evidence':>20}")
-    for name, (calls, tokens, went_back, shown) in runs.items():
+    heads = f"{'calls':>7}{'tokens sent':>13}{'ratio':>7}{'repeated':>10}{'went back':>11}{'judge had evidence':>20}"
+    print(f"\n{title:32}{heads}")
+    for name, (calls, tokens, repeated, went_back, shown) in runs.items():
         ratio, had = tokens / runs["self-consistency"][1], shown if annotated and name != "self-consistency" else "-"
-        print(f"{name:32}{calls / count:7.1f}{tokens / count:13,.0f}{ratio:7.2f}{went_back:11}{had:>20}")
+        sent = f"{calls / count:7.1f}{tokens / count:13,.0f}{ratio:7.2f}{repeated / tokens:10.0%}"
+        print(f"{name:32}{sent}{went_back:11}{had:>20}")
 
 
 def question(options, filler=100):
@@ -173,7 +186,6 @@ def main():
         parser.error(f"{given.questions} has no question with options and one right answer")
     asked = asked[:: max(1, len(asked) // given.limit)][: given.limit]
 
-    os.environ.pop("OPENAI_API_KEY", None)
     with OpenAIServer() as server, tempfile.TemporaryDirectory() as scratch:
         for docs in (given.docs or ROOT / "examples/handbook", None):
             token_table(server, docs, asked, given.unsupported)

@@ -55,7 +55,7 @@ def named_provider(kind: str, name: str, settings: Settings) -> Provider:
 def _key_variable(kind: str, name: str, settings: Settings) -> str | None:
     """A provider's own key is for the provider alone. Another server gets only the one that is named for it."""
     if settings.api_key_env:
-        if not read_key(settings.api_key_env):
+        if not read_key(settings.api_key_env) and not settings.scheduler:  # On a cluster, the workers have it.
             raise InputError(f"--api-key-env names {settings.api_key_env}, which is not set.")
         return settings.api_key_env
     variables = [] if settings.base_url else _KEY_VARIABLES.get(kind, [])
@@ -67,7 +67,7 @@ def _key_variable(kind: str, name: str, settings: Settings) -> str | None:
 
 def _arguments(kind: str, name: str, key: str | None, settings: Settings) -> dict[str, Any]:
     url = settings.base_url
-    key = key or (_NO_KEY if url else None)
+    key = key or (_NO_KEY if url or settings.api_key_env else None)
     if kind == "ollama":
         client = {"timeout": settings.timeout, "headers": {"authorization": f"Bearer {key}"} if key else {}}
         return {"base_url": url, "num_ctx": _OLLAMA_WINDOW, "client_kwargs": client}

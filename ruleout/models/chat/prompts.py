@@ -31,8 +31,8 @@ TEMPLATES = {
     "sub_questions": "Statement: {premise}\nAsk up to three simple questions whose answers would settle it.",
     "judge": (
         "{evidence}Question: {question}\n{notes}"
-        "Check the statement below. Say in a few words what the evidence shows, and cite those lines. "
-        "It is entailed if they say it, contradicted if they say otherwise, and unknown if they do not say.\n"
+        "Check the statement below. Say in a few words what the lines on its own subject show, and cite them. "
+        "It is entailed only if they say all of it, contradicted if they rule it out, and otherwise unknown.\n"
         "Statement: {premise}"
     ),
     "judge_unaided": (

@@ -58,8 +58,10 @@ def scheduler(cluster, admin):
 
 
 @pytest.fixture
-def server():
+def server(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-of-the-client")
     with OpenAIServer() as started:
+        started.keywords["api_key_env"] = "OPENAI_API_KEY"
         yield started
 
 

@@ -18,10 +18,10 @@ def preview(rows: Sequence[Row], shared: Sequence[Option] = ()) -> Iterator[str]
         yield from map(_option, labels_for(len(shared)), shared)
     for row in rows:
         if isinstance(row.question, Question):
-            yield f"{row.where}: {row.question.question}{_KINDS[row.question.kind]}"
+            yield f"{row.where}: {_indented(row.question.question)}{_KINDS[row.question.kind]}"
             yield from _details(row.question, keys_only=bool(shared))
         else:
-            yield f"{row.where}: {row.fields.get('question') or ''}"
+            yield f"{row.where}: {_indented(str(row.fields.get('question') or ''))}"
             yield f"  {'Not checked' if isinstance(row.question, UnjudgeableError) else 'Error'}. {row.question}"
     questions = [row.question for row in rows if isinstance(row.question, Question)]
     counts = {
@@ -37,10 +37,15 @@ def count_errors(rows: Sequence[Row]) -> int:
     return sum(not isinstance(row.question, Question | UnjudgeableError) for row in rows)
 
 
+def _indented(text: str) -> str:
+    """Further lines stand to the right of the options' labels, so that none is taken for an option."""
+    return text.replace("\n", "\n       ")
+
+
 def _option(label: str, option: Option, is_key: bool = False) -> str:
     described = f": {option.description}" if option.description else ""
     examples = f" ({counted(len(option.examples), 'example')})" if option.examples else ""
-    return f"  {'*' if is_key else ' '} {label}. {option.text}{described}{examples}"
+    return f"  {'*' if is_key else ' '} {label}. {_indented(option.text)}{described}{examples}"
 
 
 def _details(question: Question, keys_only: bool) -> Iterator[str]:
@@ -50,5 +55,6 @@ def _details(question: Question, keys_only: bool) -> Iterator[str]:
     for label, option in zip(labels_for(len(question.options)), question.full_options, strict=True):
         if label in starred or not keys_only:
             yield _option(label, option, label in starred)
-    if question.answer and (question.kind == "order" or not question.options):
-        yield f"  Key: {('-' if question.options else ' or ').join(question.answer)}"
+    accepts_several = question.kind == "one" and len(starred) > 1
+    if question.answer and (question.kind == "order" or not question.options or accepts_several):
+        yield f"  Key: {('-' if question.kind == 'order' else ' or ').join(question.answer)}"

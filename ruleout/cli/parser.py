@@ -36,7 +36,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_settings(ask)
 
     batch = commands.add_parser("batch", help="answer a file of questions, and audit its keys")
-    batch.add_argument("file", type=Path, help="JSON Lines, JSON, CSV, TSV, XLSX, Moodle Aiken or GIFT")
+    batch.add_argument("file", type=Path, help="a spreadsheet, JSON, a quiz in text or Word, or a Moodle export")
     batch.add_argument("--out", type=Path, metavar="RESULTS.{jsonl,csv,xlsx}", help="the same command resumes it")
     batch.add_argument("--options", type=Path, metavar="FILE", help=f"{_OPTIONS_FILE}, for every question")
     batch.add_argument("--dry-run", action="store_true", help="only show the questions as they were read")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from ruleout.batch.questions import Bank, Layout, Row, UnjudgeableError, read_bank
+from ruleout.batch.questions import WORD_SUFFIXES, Bank, Layout, Row, UnjudgeableError, read_bank
 from ruleout.errors import InputError
 from ruleout.evals.loaders import json_sets, parajumbles, text_sets
 from ruleout.evals.loaders.items import DataSet, Item, as_rows
@@ -50,7 +50,7 @@ def format_of(path: Path, named: str | None = None, layout: Layout | None = None
 
 
 def recognised(path: Path) -> str | None:
-    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+    if path.suffix.lower() in (*WORKBOOK_SUFFIXES, *WORD_SUFFIXES):
         return "questions"
     if not (text := read_text(path)).strip():
         raise InputError(f"{path} is empty.")

@@ -1,6 +1,5 @@
 """Turns a file's entries into questions."""
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,16 +7,18 @@ from contextlib import suppress
 from typing import Any
 
 from ruleout.batch.questions.bank import Entry, Row, UnjudgeableError
+from ruleout.batch.questions.headers import NO_KEYS
 from ruleout.batch.questions.keys import KeyReader, Readings, readings_of
 from ruleout.batch.questions.layout import Layout
+from ruleout.batch.questions.marks import take_marks
+from ruleout.batch.questions.markup import MEDIA, is_about_markup
 from ruleout.batch.questions.shared_cells import without_labels
+from ruleout.batch.questions.shuffling import relettered, shuffled
 from ruleout.batch.questions.unjudgeable import needs_picture, points_at_media
 from ruleout.errors import InputError
 from ruleout.language.labels import label_of
 from ruleout.options import read_option_objects
 from ruleout.question import LONGEST_QUESTION, MOST_OPTIONS, Question, RepeatedOptionsError
-
-_COMES_LAST = re.compile(r"\b(?:all|none|both|neither) of the (?:above|preceding)\b", re.I)
 
 
 def assemble(entries: list[Entry], layout: Layout, notes: list[str]) -> list[Row]:
@@ -26,6 +27,10 @@ def assemble(entries: list[Entry], layout: Layout, notes: list[str]) -> list[Row
     readings = []
     for entry in entries:
         _check_size(entry)
+    take_marks([entry for entry in entries if len(entry.options) <= MOST_OPTIONS], notes)
+    if all(entry.key or entry.right or entry.fault for entry in entries):  # The options themselves show the keys.
+        notes[:] = [note.removesuffix(NO_KEYS) for note in notes]
+    for entry in entries:
         readings.append(readings_of(entry))
         if entry.key and entry.key_header and any(entry.options) and not entry.fault:
             sheets[entry.sheet].append((entry, readings[-1]))
@@ -53,8 +58,8 @@ def _check_size(entry: Entry) -> None:
     """Before the key is looked for among the options."""
     while entry.options and not entry.options[-1]:
         entry.options.pop()
-    if len(entry.options) > MOST_OPTIONS:
-        entry.fault = InputError(f"There are {len(entry.options)} options; the limit is {MOST_OPTIONS}.")
+    if (count := len(entry.options) + len(entry.right)) > MOST_OPTIONS:
+        entry.fault = InputError(f"There are {count} options; the limit is {MOST_OPTIONS}.")
     elif sum(map(len, entry.key or [])) > LONGEST_QUESTION:
         entry.fault = InputError(f"The answer is longer than the limit of {LONGEST_QUESTION:,} characters.")
 
@@ -95,10 +100,12 @@ def _has_option_objects(fields: dict[str, Any]) -> bool:
 def _fields(entry: Entry, places: list[int] | None) -> dict[str, Any]:
     fields, texts = dict(entry.fields), entry.options if entry.verbatim else without_labels(entry.options)
     order = [place for place, text in enumerate(texts) if text]
-    if entry.right and order:
+    if entry.right and (order or fields.get("kind") == "order"):
         places = list(range(len(texts), len(texts) + len(entry.right)))
         texts = [*texts, *entry.right]
-        order = sorted([*order, *places], key=lambda place: _lot(fields["question"], texts[place]))
+        order = shuffled(str(fields["question"]), texts, order, places)
+    if "" in texts:
+        texts = [relettered(text, order) for text in texts]
     key = (entry.right or entry.key) if places is None else [label_of(order.index(p)) for p in places if p in order]
     if order:
         details = entry.option_details
@@ -112,16 +119,20 @@ def _fields(entry: Entry, places: list[int] | None) -> dict[str, Any]:
     return fields
 
 
-def _lot(question: Any, option: str) -> tuple[bool, bytes]:
-    """The same question is shuffled the same way in every run, wherever it stands in its file."""
-    return bool(_COMES_LAST.search(option)), hashlib.sha256(f"{question}\n{option}".encode()).digest()
-
-
 def _question(entry: Entry, fields: dict[str, Any], places: list[int] | None) -> Question:
     if entry.fault:
         raise entry.fault
     if not fields.get("context") and points_at_media(str(fields.get("question"))[:LONGEST_QUESTION]):
         raise needs_picture()
+    if (
+        any(MEDIA.search(option) for option in entry.options)
+        and not entry.verbatim
+        and not is_about_markup(str(fields["question"]))
+    ):
+        raise needs_picture()
+    if entry.marked and places is not None and set(places) != set(entry.marked):
+        keyed, marked = (", ".join(map(label_of, found)) for found in (places, entry.marked))
+        raise InputError(f"The key is {keyed}, but {marked} is marked as right.")
     unplaced = entry.key is not None and places is None and any(entry.options)
     try:
         question = Question.parse({**fields, "answer": None} if unplaced else fields)

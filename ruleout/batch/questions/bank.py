@@ -43,7 +43,7 @@ class Table(NamedTuple):
 class Bank(NamedTuple):
     rows: list[Row]
     tables: list[Table]
-    """Empty unless the file is CSV, TSV or XLSX."""
+    """Empty unless the questions are the rows of a table with columns."""
     notes: list[str]
     """What was inferred or passed over, for the user to check."""
 
@@ -66,7 +66,11 @@ class Entry:
     keys_are: str | None = None
     """The reading that the format itself prefers."""
     right: list[str] = field(default_factory=list)
-    """Right answers that are kept apart from the options."""
+    """Right answers that are kept apart from the options. For kind `order`, all the options in the right order."""
+    marked: list[int] = field(default_factory=list)
+    """The places of the options that a star, a tick or the like marks as right."""
+    emphases: list[frozenset[str]] = field(default_factory=list)
+    """Each option's styles, such as bold, where the format has them."""
     fault: InputError | None = None
     sheet: str = ""
     place: str = ""

@@ -7,6 +7,7 @@ from typing import Any
 from ruleout.batch.questions.bank import Entry
 from ruleout.batch.questions.headers import Roles, plain
 from ruleout.batch.questions.layout import Layout, Role
+from ruleout.batch.questions.marks import TICKS, find_mark
 from ruleout.batch.questions.shared_cells import separator_of, split_cell
 from ruleout.batch.questions.unjudgeable import needs_picture, of_type
 from ruleout.errors import InputError
@@ -18,7 +19,11 @@ _KINDS = {
     "all": "all multiselect multipleselect multipleanswer multipleanswers multipleresponse checkbox checkboxes",
     "order": "order ordering sequence",
     "truth": "truefalse trueorfalse tf boolean",
+    "open": "open openended shortanswer shorttext typeanswer fillin fillblank fillintheblank fillintheblanks "
+    "fillinblank fillinthegap gapfill fib",
 }
+_YES = {"true", "t", "yes", "y", "1", "x", "*", "correct", "right", "100", "100%", "si", "sim", "ja", "oui", *TICKS}
+_NO = {"false", "f", "no", "n", "0", "", "-", "incorrect", "wrong", "0%", "nein", "non", "✗", "✘", "❌"}
 _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
 
 
@@ -82,6 +87,19 @@ class Columns:
         return _texts(cell)
 
 
+def is_yes(value: Any) -> bool:
+    """For a cell or a field that says whether an option is right."""
+    return _flag(value) in _YES
+
+
+def is_flag(value: Any) -> bool:
+    return _flag(value) in _YES | _NO
+
+
+def _flag(value: Any) -> str:
+    return _text(value).lower().removesuffix(".0").removesuffix("\ufe0f")
+
+
 def _text(value: Any) -> str:
     if isinstance(value, str | bool):
         return str(value).strip()
@@ -107,4 +125,9 @@ def _apply_type(entry: Entry, name: str) -> None:
         entry.options = ["True", "False"]
     elif kind in ("one", "all", "order"):
         entry.fields["kind"] = kind
+    elif kind == "open" and entry.key is None and not any(find_mark(option).right for option in entry.options):
+        # The option columns hold the answers that are accepted.
+        entry.key, entry.options = list(filter(None, entry.options)) or None, []
+        if not (entry.key or entry.right) and plain(name) == "openended":
+            name = "essay"
     entry.fault = entry.fault or of_type(plain(name), has_options=sum(map(bool, entry.options)) > 1)

@@ -1,9 +1,10 @@
 """Reads Moodle's GIFT format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ruleout.batch.questions.bank import Entry
+from ruleout.batch.questions.markup import html_text
 from ruleout.batch.questions.unjudgeable import needs_picture, of_type
 from ruleout.errors import InputError
 from ruleout.language.labels import label_of
@@ -13,7 +14,7 @@ ANSWERS = re.compile(r"\{\s*(?:[=~#]|(?:T|F|TRUE|FALSE)\s*[#}])", re.I)
 # While a question is taken apart, its escaped marks stand as characters that Unicode keeps out of text.
 _HIDDEN = {mark: chr(0xFDD0 + place) for place, mark in enumerate("\\~=#{}:n")}
 _SHOWN = str.maketrans({hidden: "\n" if mark == "n" else mark for mark, hidden in _HIDDEN.items()})
-_PARTS = re.compile(r"(?:::(?P<title>.*?)::)?\s*(?P<before>[^{}]*)(?:\{(?P<answers>[^{}]*)\}(?P<after>.*))?", re.S)
+_PARTS = re.compile(r"(?:::(?P<title>.*?)::)?+\s*+(?P<before>[^{}]*+)(?:\{(?P<answers>[^{}]*)\}(?P<after>.*))?", re.S)
 _MARKUP = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 _ANSWER = re.compile(r"([=~])\s*(?:%(-?\d+(?:[.,]\d+)?)%)?([^=~#]*)[^=~]*")
 _TRUTH = {"T": "A", "TRUE": "A", "F": "B", "FALSE": "B"}
@@ -23,7 +24,7 @@ def read_gift(text: str) -> list[Entry]:
     entries, category = [], ""
     for line, block in _blocks(re.sub(r"\\([\\~=#{}:n])", lambda match: _HIDDEN[match[1]], text)):
         if block.startswith("$CATEGORY:"):
-            heading, _, block = block.partition("\n")
+            heading, _, block = map(str.strip, block.partition("\n"))
             category = heading.removeprefix("$CATEGORY:").strip().translate(_SHOWN)
         if block:
             entries.append(_entry(line, block))
@@ -35,17 +36,17 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
     """Empty lines divide questions, unless the braces that they stand in are closed further on."""
     blocks: list[tuple[int, list[str]]] = []
     ended = True
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, line in enumerate(map(str.rstrip, text.split("\n")), 1):
         if not line:
             ended = True
-        elif not line.startswith("//"):
+        elif not line.lstrip().startswith("//"):
             if ended:
                 blocks.append((number, []))
             blocks[-1][1].append(line)
             ended = False
     held: list[tuple[int, str]] = []
     for number, lines in blocks:
-        block = "\n".join(lines)
+        block = "\n".join(lines).strip()
         if held and "{" not in block:
             held.append((number, block))
             if "}" in block:
@@ -98,23 +99,27 @@ def _read_answers(entry: Entry, answers: str, markup: str) -> None:
     found = _ANSWER.findall(answers if answers[0] in "=~" else f"={answers}")
     texts = [_text(text, markup) for _, _, text in found]
     weights = [float(weight.replace(",", ".")) if weight else 100.0 * (mark == "=") for mark, weight, _ in found]
-    # Partial credit is for a near miss, unless the credit is shared between several right options.
-    right = [place for place, weight in enumerate(weights) if (weight >= 100 if max(weights) >= 100 else weight > 0)]
+    right = credited(weights)
     if "~" not in answers:
         entry.key = [texts[place] for place in right] or None
     else:
         entry.options, entry.key = texts, [label_of(place) for place in right] or None
+        if len(right) > 1 and max(weights) >= 100 and "=" in (mark for mark, _, _ in found):
+            entry.fields["kind"] = "one"  # Moodle lets the student pick one, and any of them earns full credit.
     if not all(texts):
         entry.fault = InputError("An answer is empty; write = and ~ inside an answer as \\= and \\~.")
+
+
+def credited(weights: Sequence[float]) -> list[int]:
+    """The places of the right answers. Partial credit is for a near miss, unless several options share the credit."""
+    least = 100 if any(weight >= 100 for weight in weights) else 0
+    return [place for place, weight in enumerate(weights) if weight > 0 and weight >= least]
 
 
 def _text(source: str, markup: str) -> str:
     if own := _MARKUP.match(source):
         source, markup = source[own.end() :], own[1]
-    text = one_line(source).translate(_SHOWN)
+    text = (source if "<pre" in source or "```" in source else one_line(source)).translate(_SHOWN)
     if markup == "html" or (markup == "moodle" and re.search(r"</(?:p|b|i|em|strong|span|su[bp])>|<br\b", text)):
-        from selectolax.lexbor import LexborHTMLParser
-
-        text = re.sub(r"<sup\b[^<>]*>", "^", re.sub(r"(?=<(?:br|p|div|li|tr|td)\b)", " ", text))
-        return one_line(LexborHTMLParser(text).text())
+        return html_text(text)
     return text.strip()

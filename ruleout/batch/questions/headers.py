@@ -13,6 +13,7 @@ from ruleout.language.labels import label_of, labels_for
 
 Roles = dict[Role, list[int]]
 
+NO_KEYS = " No column has keys (see --column)."
 OPTION_WORDS = (
     "option|opt|op|choice|answer|ans|answeroption|answerchoice|alternative|response|"
     "opcion|opcao|respuesta|resposta|alternativa|antwort|reponse|choix"
@@ -21,6 +22,7 @@ _USUAL: dict[Role, str] = {
     "question": "question questiontext questionstem stem questions pregunta pergunta frage questao enunciado domanda",
     "answer": "answer correct correctanswer correctanswers correctoption correctoptions correctchoice rightanswer "
     "answerkey answerindex correctindex correctanswerindex correctoptionindex correctletter correctans correctresponse "
+    "correctanswerid correctoptionid correctchoiceid answerid "
     "respuesta respuestacorrecta correcta resposta respostacorreta correta gabarito antwort richtigeantwort reponse "
     "bonnereponse",
     "options": "options choices answeroptions answerchoices questionanswers possibleanswers alternatives opciones "
@@ -40,7 +42,7 @@ _VAGUE: dict[Role, str] = {
 _NUMBERED = re.compile(rf"({OPTION_WORDS}|a|o|)([a-z]|\d{{1,3}})")
 _WRONG = re.compile(r"(?:(?:wrong|incorrect|distract[oe]r)(?:answer|option|choice)?|false(?:answer|option))[a-z]?\d*")
 _RIGHT = re.compile(r"(?:right|correct)(?:answer|option|choice)?\d+")
-_REMARK = re.compile(r"\s*(?:\(.*|\s[-–]\s.*|\n.*)", re.S)
+_REMARK = re.compile(r"(?:\(|\s[-–]\s|\n).*", re.S)
 _ONE_COLUMN = ("question", "options", "answer", "wrong-count", "id", "context", "kind")
 _OPTION_ROLES: set[Role] = {"option", "options", "wrong"}
 
@@ -82,6 +84,14 @@ def columns_named(name: str, headers: Sequence[str]) -> list[int] | None:
     return list(range(first, last + 1)) if colon and first is not None and last is not None else None
 
 
+def names_a_question(name: str) -> bool:
+    return plain(name) in f"{_USUAL['question']} {_VAGUE['question']}".split()
+
+
+def names_options(name: str) -> bool:
+    return plain(name) in f"{_USUAL['options']} {_VAGUE['options']}".split()
+
+
 def has_options(roles: Roles) -> bool:
     return bool(_OPTION_ROLES & roles.keys())
 
@@ -92,7 +102,7 @@ def described(headers: Sequence[str], roles: Roles) -> str:
         for role in ROLES
         if role in roles and role != "extra"
     ]
-    keyless = "" if roles.keys() & {"answer", "right", "wrong-count"} else " No column has keys (see --column)."
+    keyless = "" if roles.keys() & {"answer", "right", "wrong-count"} else NO_KEYS
     return f"Columns: {'; '.join(parts)}.{keyless}"
 
 

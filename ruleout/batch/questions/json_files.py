@@ -1,4 +1,4 @@
-"""Reads questions from JSON Lines, or from a JSON list, which may stand inside an object."""
+"""Reads questions from JSON or JSON Lines."""
 
 import json
 import re
@@ -7,22 +7,39 @@ from collections.abc import Iterator
 from typing import Any
 
 from ruleout.batch.questions.bank import Entry
-from ruleout.batch.questions.cells import Columns
+from ruleout.batch.questions.cells import Columns, is_yes
 from ruleout.batch.questions.headers import Roles, described, plain, roles_of
 from ruleout.batch.questions.layout import Layout
+from ruleout.batch.questions.nested_json import questions_in
 from ruleout.errors import InputError
 from ruleout.language.labels import labels_for
 
-_OPTION_TEXT = ("text", "option", "answer", "answertext", "value", "content", "label", "name")
+_OPTION_TEXT = (
+    "text",
+    "option",
+    "answer",
+    "answertext",
+    "optiontext",
+    "choicetext",
+    "title",
+    "value",
+    "content",
+    "label",
+    "name",
+)
 _OPTION_DETAILS = {"description": "description", "desc": "description", "examples": "examples", "example": "examples"}
 _MAYBE_KEYS = {"key", "solution", "right", "a"}
 _VERDICTS = ("correct", "right", "wrong", "incorrect")
-_OPTION_IS_RIGHT = ("correct", "iscorrect", "right")
+_OPTION_IS_RIGHT = ("correct", "iscorrect", "right", "isright", "isanswer", "correctanswer", "weight", "fraction")
+_OPTION_NAMES = ("id", "key", "letter", "label", "optionid", "choiceid", "answerid")
 
 
 def read_json(text: str, layout: Layout, notes: list[str]) -> list[Entry]:
-    listed = _as_one_document(text)
-    items = dict(_lines(text) if listed is None else enumerate(map(_checked, listed), 1))
+    listed = _as_one_document(text, layout)
+    items: dict[int, Any] = dict(_lines(text) if listed is None else enumerate(listed, 1))
+    listed = questions_in(list(items.values()), layout) or listed
+    if listed is not None:
+        items = {n: item if isinstance(item, InputError) else _checked(item) for n, item in enumerate(listed, 1)}
     alike: dict[tuple[str, ...], dict[int, list[Any]]] = defaultdict(dict)
     for line, item in items.items():
         if isinstance(item, dict):
@@ -48,7 +65,7 @@ def read_json(text: str, layout: Layout, notes: list[str]) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.line)
 
 
-def _as_one_document(text: str) -> list[Any] | None:
+def _as_one_document(text: str, layout: Layout) -> list[Any] | None:
     """None for JSON Lines."""
     try:
         whole = json.loads(text)
@@ -59,11 +76,10 @@ def _as_one_document(text: str) -> list[Any] | None:
         return None
     if not isinstance(whole, dict):
         return whole if isinstance(whole, list) else None
-    if "question" not in map(plain, whole):
+    if "question" not in map(plain, whole) and not questions_in([whole], layout):
         lists = [v for v in whole.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        asking = [items for items in lists if "question" in _roles(items[0], Layout())]
         if lists:
-            return [item for items in asking or lists for item in items]
+            return [item for items in lists for item in items]
     return [whole] if "\n" in text.strip() else None
 
 
@@ -138,6 +154,7 @@ def _entries(names: tuple[str, ...], roles: Roles, objects: dict[int, list[Any]]
         marked: list[str] = []
         names_of_options: tuple[str, ...] = ()
         details = {} if shared is None else _details(values[shared])
+        ids = [] if shared is None else _ids(values[shared])
         if shared is not None:
             values[shared], names_of_options, marked = _unpacked(values[shared])
         entry = columns.entry(line, values)
@@ -145,6 +162,8 @@ def _entries(names: tuple[str, ...], roles: Roles, objects: dict[int, list[Any]]
         entry.option_headers = entry.option_headers or names_of_options
         if marked and entry.key is None:
             entry.key, entry.keys_are = marked, "letter"
+        elif entry.key and not own and all(part in ids and part not in entry.options for part in entry.key):
+            entry.key, entry.keys_are = [labels_for(len(ids))[ids.index(part)] for part in entry.key], "letter"
         if own:
             _apply_own_rules(entry, verbatim, given.get("answer"), given.get("kind"))
         yield entry
@@ -152,13 +171,15 @@ def _entries(names: tuple[str, ...], roles: Roles, objects: dict[int, list[Any]]
 
 def _unpacked(options: Any) -> tuple[Any, tuple[str, ...], list[str]]:
     """The texts, their names, and the labels of those marked right: options may be {"a": ...} or [{"text": ...}]."""
+    if isinstance(options, dict) and options and all(isinstance(right, bool) for right in options.values()):
+        options = [{"text": text, "correct": right} for text, right in options.items()]
     if isinstance(options, dict):
         names = sorted(options, key=lambda name: (len(name), name.lower()))
         return [options[name] for name in names], tuple(map(plain, names)), []
     if not (objects := _as_objects(options)):
         return options, (), []
     texts = [next((option[name] for name in _OPTION_TEXT if name in option), option) for option in objects]
-    right = [any(option.get(name) in (True, "true") for name in _OPTION_IS_RIGHT) for option in objects]
+    right = [any(is_yes(option.get(name)) for name in _OPTION_IS_RIGHT) for option in objects]
     return texts, (), [label for label, marked in zip(labels_for(len(texts)), right, strict=True) if marked]
 
 
@@ -168,6 +189,13 @@ def _as_objects(options: Any) -> list[dict[str, Any]]:
         return []
     objects = (option if isinstance(option, dict) else {"text": option} for option in options)
     return [{plain(name): value for name, value in option.items()} for option in objects]
+
+
+def _ids(options: Any) -> list[str]:
+    """What a key may call each option, as in {"id": 17, "text": ...}."""
+    objects = _as_objects(options)
+    name = next((name for name in _OPTION_NAMES if objects and all(name in option for option in objects)), None)
+    return [str(option[name]) for option in objects] if name else []
 
 
 def _details(options: Any) -> dict[int, dict[str, Any]]:

@@ -61,16 +61,16 @@ def _listed(cell: str) -> list[str] | None:
 
 
 def _lettered(cell: str) -> list[str] | None:
-    """A) one B) two"""
-    if not (first := re.match(r"(\(?)([Aa])([.):])\s", cell)):
+    """A) one *B) two. A label's star moves to the end of its option, where it is sure to be read as a mark."""
+    if not (first := re.match(r"(\*?)(\(?)([Aa])([.):])\s", cell)):
         return None
-    parts, start = [], first.end()
-    for code in range(ord(first[2]) + 1, ord(first[2]) + 26):
-        label = re.escape(f"{first[1]}{chr(code)}{first[3]}")
+    parts, start, star = [], first.end(), "(*)" * bool(first[1])
+    for code in range(ord(first[3]) + 1, ord(first[3]) + 26):
+        label = re.escape(f"{first[2]}{chr(code)}{first[4]}")
         # Where lines or marks divide the options, "Vitamin B. " inside one is no label.
-        found = (re.compile(rf"{before}{label}\s").search(cell, start) for before in (r"[\n;|] ?", r"[,\s] ?"))
+        found = (re.compile(rf"{before}(\*?){label}\s").search(cell, start) for before in (r"[\n;|] ?", r"[,\s] ?"))
         if not (following := next(filter(None, found), None)):
             break
-        parts.append(cell[start : following.start()].rstrip(";|"))
-        start = following.end()
-    return [*parts, cell[start:]] if parts else None
+        parts.append(cell[start : following.start()].rstrip(";|") + star)
+        start, star = following.end(), "(*)" * bool(following[1])
+    return [*parts, cell[start:] + star] if parts else None

@@ -9,6 +9,8 @@ from ruleout.batch.questions.bank import FORMULA_MARKS, OUR_PREFIX, OUR_SHEETS, 
 from ruleout.batch.questions.cells import Columns
 from ruleout.batch.questions.headers import Roles, columns_named, described, has_options, plain, roles_of
 from ruleout.batch.questions.layout import ROLES, Layout
+from ruleout.batch.questions.option_rows import entries_of, option_rows
+from ruleout.batch.questions.typed.reader import question_with_options
 from ruleout.batch.questions.unjudgeable import needs_picture
 from ruleout.errors import InputError
 from ruleout.files.sheets import Sheet
@@ -16,7 +18,6 @@ from ruleout.language.labels import label_of
 
 MOST_COLUMNS = 1_000
 _MOST_TITLE_ROWS = 30
-_ASKS = re.compile(r"(?:\S+\s+){2}.*\?$", re.S)
 
 
 def read_tables(sheets: Sequence[Sheet], layout: Layout, notes: list[str]) -> tuple[list[Entry], list[Table]]:
@@ -41,6 +42,11 @@ def read_tables(sheets: Sequence[Sheet], layout: Layout, notes: list[str]) -> tu
     return entries, tables
 
 
+def has_header(sheet: Sheet, layout: Layout) -> bool:
+    width = max(map(len, sheet.rows), default=0)
+    return width <= MOST_COLUMNS and _header_row(sheet, width, layout) is not None
+
+
 def _header_row(sheet: Sheet, width: int, layout: Layout) -> int | None:
     if layout.header is not None:
         return layout.header if width and layout.header <= len(sheet.rows) else None
@@ -51,7 +57,7 @@ def _header_row(sheet: Sheet, width: int, layout: Layout) -> int | None:
     for number, row in islice(((n, row) for n, row in enumerate(sheet.rows, 1) if row), _MOST_TITLE_ROWS):
         headers = row + [""] * (width - len(row))
         # In a row that asks something, "stem" or "text" is an option.
-        asks = not by_name and _ASKS.match(row[0])
+        asks = not by_name and row[0].endswith("?") and len(row[0].split(maxsplit=2)) > 2
         if asks or any(columns_named(column, headers) is None for _, column in layout.column):
             continue
         try:
@@ -104,6 +110,11 @@ def _entries(table: Table, among_several: bool, layout: Layout, notes: list[str]
     titles = sheet.rows[header - 1] if header else []
     body = {number: row for number, row in enumerate(sheet.rows, 1) if number > header and any(row) and row != titles}
     headers = titles + [""] * (max(map(len, sheet.rows)) - len(titles))
+    if found := option_rows(headers, body, layout):
+        marks = f", and {headers[found.flag]!r} marks the right ones" if found.flag is not None else ""
+        notes.append(f"Each row is read as one option, from {headers[found.roles['option'][0]]!r}{marks}.")
+        yield from (_placed(entry, table, among_several) for entry in entries_of(found, headers, body, layout))
+        return
     roles = _checked_roles(headers, list(body.values()), layout)
     notes.append(described(headers, roles))
     columns = Columns(headers, roles, layout)
@@ -115,11 +126,14 @@ def _entries(table: Table, among_several: bool, layout: Layout, notes: list[str]
         widest = max(widest, min(map(len, body.values())))
     if above := [number for number, row in enumerate(sheet.rows[: max(header - 1, 0)], 1) if sum(map(bool, row)) > 2]:
         notes.append(f"Row {header} is taken as the header, and row {above[0]} as a title (see --header).")
+    styled = _shows_keys_by_style(sheet, list(body), roles)
     for number, row in body.items():
-        entry = columns.entry(table.offset + number, row)
-        if among_several:
-            entry.sheet, entry.place = sheet.name, f"Sheet {sheet.name!r}, row {number}"
-            entry.fields = {**entry.fields, "sheet": sheet.name, "row": number} | entry.fields
+        entry = _placed(columns.entry(number, row), table, among_several)
+        if not has_options(roles) and (typed := question_with_options(entry.fields["question"])):
+            entry.fields["question"], entry.options = typed.fields["question"], typed.options
+            entry.marked, entry.key, entry.fault = typed.marked, entry.key or typed.key, entry.fault or typed.fault
+        if styled:
+            entry.emphases = [sheet.emphasised.get((number, column), frozenset()) for column in roles["option"]]
         asked, bare = entry.fields["question"], not (any(entry.options) or entry.key or entry.right)
         if bare and not asked:
             notes.append(f"{entry.where} is passed over: it has no question, options or key.")
@@ -136,6 +150,24 @@ def _entries(table: Table, among_several: bool, layout: Layout, notes: list[str]
         elif not any(entry.options) and entry.key and entry.key[0].casefold() in ("true", "false"):
             entry.options = ["True", "False"]
         yield entry
+
+
+def _placed(entry: Entry, table: Table, among_several: bool) -> Entry:
+    """Turns the entry's row into its line, which runs on through the sheets."""
+    name, number = table.sheet.name, entry.line
+    entry.line += table.offset
+    if among_several:
+        entry.sheet, entry.place = name, f"Sheet {name!r}, row {number}"
+        entry.fields = {**entry.fields, "sheet": name, "row": number} | entry.fields
+    return entry
+
+
+def _shows_keys_by_style(sheet: Sheet, numbers: list[int], roles: Roles) -> bool:
+    """Whether no column has keys, and the options' cells differ in style from row to row."""
+    if not sheet.emphasised or "option" not in roles or roles.keys() & {"answer", "right", "wrong-count"}:
+        return False
+    styles = [tuple(sheet.emphasised.get((number, column)) for column in roles["option"]) for number in numbers]
+    return len(set(styles)) > 1 or len(styles) == 1
 
 
 def _continues_the_header(row: list[str], headers: list[str], roles: Roles) -> bool:
@@ -163,7 +195,8 @@ def _checked_roles(headers: list[str], body: list[list[str]], layout: Layout) ->
         if following and 2 * sum(any(row[first + 1 : first + 2]) for row in body) > len(body):
             roles["option"] = [*roles.pop("options"), *following]
     spare = [column for column in range(len(headers)) if column not in used]
-    if not has_options(roles) and spare and _seems_to_have_options(headers, body, roles, spare):
+    in_questions = any(map(question_with_options, asked[:20])) if not has_options(roles) else False
+    if not has_options(roles) and not in_questions and spare and _seems_to_have_options(headers, body, roles, spare):
         names = ", ".join(repr(headers[column]) if headers[column] else label_of(column) for column in spare[:12])
         raise InputError(
             f"Cannot tell whether options are in {names}. Name them with --column option=COLUMN (options=COLUMN if "

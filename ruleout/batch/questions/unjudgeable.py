@@ -19,11 +19,12 @@ _POINTS_AT_MEDIA = re.compile(
     re.I,
 )
 _TYPES = {
-    "It is a matching question.": "matching match",
-    "It asks for a number, within a tolerance.": "numerical numeric calculated",
-    "It is an essay question, which has no key.": "essay",
+    "It is a matching question.": "matching match randomsamatch",
+    "It asks for a number, within a tolerance.": "numerical numeric calculated calculatedsimple calculatedmulti",
+    "It is an essay question, which has no key.": "essay longanswer",
     "It is a description, not a question.": "description",
-    "It has several gaps to fill.": "cloze multianswer gapselect",
+    "It has several gaps to fill.": "cloze multianswer gapselect ddwtos",
+    "It is a poll, which has no key.": "poll survey likert opinion opinionscale wordcloud",
 }
 
 

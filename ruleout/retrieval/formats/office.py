@@ -24,6 +24,10 @@ def hint(name: str, value: float = 1) -> str:
     return f"\ufdd4{name}={value}\ufdd5"
 
 
+def without_hints(marked: str) -> str:
+    return resolved(_HINT.sub("", marked))
+
+
 def office_blocks(data: bytes, kind: anydoc.Format) -> list[Block]:
     document = office_document(data, kind)
     return list(Flow(document.notes).blocks(document.blocks))
@@ -79,7 +83,7 @@ class Flow:
         runs = list(self._runs(block.content or []))
         marked = "".join(text for text, _ in runs)
         hints = {name: float(value) for name, value in _HINT.findall(marked)}
-        text = tidy(resolved(_HINT.sub("", marked)))
+        text = tidy(without_hints(marked))
         is_bold = "header" in hints or all(bold for text, bold in runs if _HINT.sub("", text).strip())
         level = TITLE if "title" in hints else block.level
         # Contracts often give a heading's style to whole clauses, which must stay quotable.

@@ -16,6 +16,13 @@ _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
 def read(path: Path) -> Reading:
+    members = shown_members(path)
+    charts = any(name.startswith("word/charts/") for name in members)
+    return reading_of([office_blocks(packed(members), "docx")], "charts are not read" if charts else "")
+
+
+def shown_members(path: Path) -> dict[str, Any]:
+    """The archive's files, with those that hold text parsed, and rewritten as a reader sees them."""
     members: dict[str, Any] = read_members(path)
     styles = _Styles(parse_xml(members.get("word/styles.xml", b"<none/>")))
     for name in filter(_TEXT_PART.fullmatch, members):
@@ -25,8 +32,7 @@ def read(path: Path) -> Reading:
                 text.text = ""
         for paragraph in list(part.iter(f"{_W}p")):
             _rewrite(paragraph, styles)
-    charts = any(name.startswith("word/charts/") for name in members)
-    return reading_of([office_blocks(packed(members), "docx")], "charts are not read" if charts else "")
+    return members
 
 
 def equation_text(equation: Any) -> str:

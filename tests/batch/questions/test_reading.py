@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 from openpyxl.drawing.image import Image
+from quizzes import keys, read
 
 from ruleout.batch.questions import Layout, UnjudgeableError, read_bank, read_questions, reading
 from ruleout.errors import InputError
@@ -15,21 +16,6 @@ CLEAN = "question,A,B,C,answer\nWhich café?,None,NA,007,C\nHow much?,1/2,2,,A\n
 READ = [("Which café?", ["None", "NA", "007"], ["007"]), ("How much?", ["1/2", "2"], ["1/2"])]
 OBJECTS = [{"question": question, "options": options, "answer": key[0]} for question, options, key in READ]
 PUBLISHED = Path(__file__).parents[4] / "shared" / "data" / "quiz-files"
-
-
-def read(path, **flags):
-    """Each question, its options and the texts of its key; or why there is none."""
-
-    def plainly(asked):
-        texts = dict(zip("ABCDEFGH", asked.options, strict=False))
-        return asked.question, asked.options, asked.answer and [texts.get(part, part) for part in asked.answer]
-
-    questions = [row.question for row in read_questions(path, Layout(**flags))]
-    return [asked if isinstance(asked, InputError) else plainly(asked) for asked in questions]
-
-
-def keys(path, **flags):
-    return [found if isinstance(found, InputError) else "+".join(found[2]) for found in read(path, **flags)]
 
 
 def table(*rows):
@@ -214,11 +200,6 @@ def test_several_right_answers_may_share_a_cell_like_the_wrong_ones(write):
     ((_, options, key),) = read(write("a.csv", "question,correct answers,incorrect answers\nWhich?,w|x,y|z"))
 
     assert (sorted(options), sorted(key)) == ([*"wxyz"], ["w", "x"])
-
-
-def test_a_row_for_each_option_is_not_read_as_true_or_false_questions(write):
-    with pytest.raises(InputError, match="options are in 'option'"):
-        read(write("a.csv", "question,option,correct\nWhere?,Lima,FALSE\nWhere?,Oslo,TRUE"))
 
 
 def test_a_merged_passage_is_the_context_of_all_its_questions(write):

@@ -98,7 +98,8 @@ def _workbook(path: Path) -> list[Sheet]:
 
     sheets, cells_before = [], 0
     for sheet in worksheets(path):
-        gathered, emphasised = _Rows(path, cells_before), {}
+        gathered = _Rows(path, cells_before)
+        emphasised: dict[tuple[int, int], frozenset[str]] = {}
         for number, cells in sheet.rows():
             if number > _LAST_ROW:
                 raise InputError(f"{path} is damaged: it has a row {number:,}, past a workbook's last.")

@@ -92,8 +92,8 @@ def take_marks(entries: Sequence[Entry], notes: list[str]) -> None:
     keyless = [entry for entry in choices if entry.key is None and not entry.right and not entry.marked]
     usual = {True: _usual_signs(keyless, found), False: _usual_signs(choices, found)}
     for entry in choices:
-        if marks := found.get(id(entry)):
-            _strip(entry, marks, usual[entry.key is None and not entry.right], notes)
+        if id(entry) in found:
+            _strip(entry, found[id(entry)], usual[entry.key is None and not entry.right], notes)
     _take_emphasis([entry for entry in keyless if not entry.marked], notes)
     for entry in choices:
         if entry.marked and entry.key is None and not entry.right:

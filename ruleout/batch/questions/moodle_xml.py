@@ -3,10 +3,10 @@
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from ruleout.batch.questions.bank import Entry
+from ruleout.batch.questions.bank import Entry, UnjudgeableError
 from ruleout.batch.questions.gift import credited
 from ruleout.batch.questions.markup import MEDIA, html_text
-from ruleout.batch.questions.unjudgeable import UnjudgeableError, needs_picture, of_type
+from ruleout.batch.questions.unjudgeable import needs_picture, of_type
 from ruleout.errors import InputError
 from ruleout.language.labels import label_of
 

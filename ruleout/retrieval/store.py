@@ -24,7 +24,8 @@ from ruleout.files.progress import track
 from ruleout.retrieval.database import Database
 from ruleout.retrieval.documents import File, Version, version_of
 from ruleout.retrieval.embedding import DIMENSIONS, Vector
-from ruleout.retrieval.formats.registry import Reading, check_document, read_document
+from ruleout.retrieval.formats.reading import Reading
+from ruleout.retrieval.formats.registry import check_document, read_document
 from ruleout.retrieval.index import searched_text
 from ruleout.retrieval.vectors import Vectors, unit_vectors
 

@@ -88,6 +88,8 @@ def _is_site_part(node: LexborNode, outside: bool) -> bool:
         or (node.tag == "dialog" and "open" not in attributes)
     ):
         return True
+    if node.tag == "a" and (attributes.get("href") or "").startswith("#"):  # A heading's link to itself.
+        return node.text(deep=False, strip=True) in ("#", "¶", "§", "🔗")
     if node.tag == "button":  # One that opens a section is that section's heading.
         return "aria-expanded" not in attributes and "aria-controls" not in attributes
     is_notice = node.tag != "section" and _NOTICE.search(names)

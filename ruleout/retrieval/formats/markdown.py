@@ -106,7 +106,7 @@ def _node_blocks(node: SyntaxTreeNode, following: SyntaxTreeNode | None, depth: 
             if text := "" if is_marker else _inline(node):
                 yield Block(text, depth=depth, marker="" if depth else "-")
         case "fence" | "code_block":
-            code = f"```{node.info}\n{node.content.rstrip()}\n```"
+            code = f"```{node.info.strip()}\n{node.content.rstrip()}\n```"
             yield Block(code if node.content.strip() else "", depth=depth, marker="" if depth else "-")
         case "bullet_list" | "ordered_list":
             for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):

@@ -1,5 +1,7 @@
 """Reads one document into passages, with the reader for its format."""
 
+import logging
+import traceback
 from importlib import import_module
 from pathlib import Path
 
@@ -7,9 +9,8 @@ from ruleout.errors import InputError, RuleoutError
 from ruleout.files.text import check_size
 from ruleout.retrieval.formats.reading import Reading
 
-__all__ = ["Reading", "check_document", "check_passage_count", "read_document"]
-
 MOST_PASSAGES = 300_000
+_logger = logging.getLogger(__name__)
 # Modules of `formats`, imported on first use: their libraries take longer to load than an index does.
 _READERS = {
     **dict.fromkeys([".txt", ".text", ".md", ".markdown", ".mdx"], "text"),
@@ -48,6 +49,9 @@ def read_document(path: Path) -> Reading:
     except (RuleoutError, OSError, MemoryError):
         raise
     except Exception as error:  # On a damaged file, these libraries raise whatever their parsing runs into.
+        # It may also be a bug of ours. The message is left out, since it may quote the document.
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        _logger.warning("Reading %s failed with %s.\n%s", path.name, type(error).__name__, frames)
         kind = path.suffix[1:].upper()
         raise InputError(f"it is damaged, or is not a {kind} file ({type(error).__name__})") from error
     if not reading.passages:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 from typing import NamedTuple
 
 from ruleout.language.sentences import count_words, one_line
@@ -36,6 +36,9 @@ def row_blocks(table: Sequence[Row], headed: bool = False) -> Iterator[Block]:
     rows = [row._replace(cells=[tidy(cell) for cell in row.cells]) for row in table]
     rows = [row for row in rows if any(row.cells)]
     start = _first_row(rows)
+    if 0 < start < len(rows) and (groups := _spread_groups(rows[start - 1], rows[start])):
+        start -= 1
+        rows[start : start + 2] = [groups, rows[start + 1]._replace(marked=True)]
     lead = "" if start < len(rows) else None
     captions, rows = [Block(_caption(row.cells), row.page, lead=lead) for row in rows[:start]], rows[start:]
     yield from captions
@@ -69,6 +72,14 @@ def _first_row(rows: Sequence[Row]) -> int:
     around = [cell for row in [*rows[wide[0] : full], *rows[full + 1 : full + 2]] for cell in row.cells]
     is_header = not any(map(_is_quantity, rows[full].cells)) and any(map(_QUANTITY.match, around))
     return full if is_header else wide[0]
+
+
+def _spread_groups(upper: Row, header: Row) -> Row | None:
+    """A CSV cannot merge cells. A name that a header repeats shows that the row above names groups of its columns."""
+    if sum(map(bool, upper.cells[1:])) < 2 or len(set(header.cells)) == len(header.cells):
+        return None
+    cells = [*upper.cells, *[""] * (len(header.cells) - len(upper.cells))]
+    return Row(list(accumulate(cells, lambda left, cell: cell or left)), upper.page, marked=True)
 
 
 def _is_quantity(cell: str) -> bool:
@@ -115,4 +126,4 @@ def _label(column: Sequence[str]) -> str:
 
 def _caption(cells: Sequence[str]) -> str:
     filled = [one_line(cell) for cell in cells if cell]
-    return f"{filled[0].rstrip(':')}: {filled[1]}" if len(filled) == 2 else " | ".join(filled)
+    return " ".join(filled) if len(filled) == 2 and filled[0].endswith(":") else " | ".join(filled)

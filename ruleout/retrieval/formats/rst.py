@@ -22,12 +22,13 @@ _ROLE = re.compile(
     r"(?<![\w`]):(?!(?:math|sup|sub|superscript|subscript):)[\w:-]{1,30}:`[~!]?([^`<]{1,300})(?:<[^`]*>)?`"
 )
 _NOTE = re.compile(r"^( *\.\. )(seealso|versionadded|versionchanged|deprecated)::(.*)$", re.M)
+_NOTE_OPENINGS = {"versionadded": "Added in", "versionchanged": "Changed in", "deprecated": "Deprecated in"}
 _DIRECTIVE = re.compile(r"\.\. +([\w:-]+)::")
 _WITHOUT_TEXT = {"toctree", "index", "highlight", "currentmodule", "module", "meta"}
 
 
 def read(path: Path) -> Reading:
-    source = _ROLE.sub(lambda role: role[1].strip(), _NOTE.sub(r"\1admonition:: \2\3", read_text(path)))
+    source = _ROLE.sub(lambda role: role[1].strip(), _NOTE.sub(_as_note, read_text(path)))
     tree = publish_doctree(source, settings_overrides=_SETTINGS | {"report_level": 2, "warning_stream": False})
     unread = []
     for message in list(tree.findall(nodes.system_message)):
@@ -40,3 +41,9 @@ def read(path: Path) -> Reading:
         marker.decompose()
     note = f"directives or markup that cannot be read are left out (line {', '.join(unread[:10])})" if unread else ""
     return reading_of([main_blocks(page)], note, guess_headings=False)
+
+
+def _as_note(directive: re.Match[str]) -> str:
+    """Sphinx's own kinds of note, as one that docutils knows."""
+    opening = _NOTE_OPENINGS.get(directive[2])
+    return f"{directive[1]}note:: " + (f"{opening} version{directive[3]}." if opening else f"See also:{directive[3]}")

@@ -9,6 +9,7 @@ from ruleout.retrieval.formats.notation import UNREADABLE
 from ruleout.retrieval.formats.plain import plain_blocks
 from ruleout.retrieval.formats.reading import Reading, reading_of
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # As in a log that was saved from a terminal.
 _SCRIPT = re.compile(r"^(?:import [\w{*\"']|export (?:const|let|var|function|default|\{)).*(?:\n.+)*", re.M)
 _BRACES = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _MDX = re.compile(
@@ -18,7 +19,7 @@ _LABEL = re.compile(r"\b(?:title|label)=\"([^\"]*)\"")
 
 
 def read(path: Path) -> Reading:
-    text, suffix = read_text(path), path.suffix.lower()
+    text, suffix = _COLOUR.sub("", read_text(path)).replace("\u00a0", " "), path.suffix.lower()
     if suffix == ".mdx":
         text = outside_code(text, lambda part: _MDX.sub(_rendered, _SCRIPT.sub("", part)))
     is_plain = suffix in (".txt", ".text")

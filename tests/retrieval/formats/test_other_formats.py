@@ -95,3 +95,7 @@ def test_mdx_is_read_without_its_code(read, tmp_path):
 
     assert read("a.mdx", source) == [("Fees > Vans", "They pay £9 for {a}.")]
     assert "Tax is … percent." in left_out(tmp_path / "a.mdx")
+
+
+def test_text_is_read_without_colour_codes_and_with_plain_spaces(read):
+    assert read("a.txt", "It is \x1b[1;31m25\x1b[0m\u00a0days.") == [("", "It is 25 days.")]

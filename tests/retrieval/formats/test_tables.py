@@ -10,6 +10,7 @@ from retrieval.formats.documents import HOTEL_ROWS, HOTELS, filled, html_table
 
 from ruleout.retrieval.formats.registry import read_document
 
+GROUPED = "Leave: Sick; Staff Days: 9; Staff Pay: a; Interns Days: 5; Interns Pay: b"
 HEADED = HOTEL_ROWS.replace("\n", "\n| --- | --- |\n", 1)
 
 
@@ -74,7 +75,7 @@ def test_notes_above_a_table_are_not_taken_for_its_header(read):
     text = "Limits\nExported,2024-07-04\nCity,Hotel,Meals\nOslo,180,40\n"
 
     assert read("a.csv", text)[-1] == (
-        "Limits > Exported: 2024-07-04",
+        "Limits > Exported | 2024-07-04",
         "| City | Hotel | Meals |\n| --- | --- | --- |\n| Oslo | 180 | 40 |",
     )
 
@@ -104,7 +105,8 @@ def test_every_visible_sheet_is_read_as_displayed(tmp_path):
         ("Who,Leave,Days|Interns,Annual,10|,Sick,5", "A2:A3", ("", "Who: Interns; Leave: Sick; Days: 5")),
         ("Leave,Staff,Interns|Sick,5", "B2:C2", ("", "Leave: Sick; Staff: 5; Interns: 5")),
         ("Leave,Interns|,Days,Pay|Sick,5,no", "A1:A2 B1:C1", ("", "Leave: Sick; Interns Days: 5; Interns Pay: no")),
-        ("Owner,Ann|City,Hotel,Meals|Oslo,180,40", "B1:C1", ("Owner: Ann", "City: Oslo; Hotel: 180; Meals: 40")),
+        ("Owner,Ann|City,Hotel,Meals|Oslo,180,40", "B1:C1", ("Owner | Ann", "City: Oslo; Hotel: 180; Meals: 40")),
+        (",Staff,,Interns|Leave,Days,Pay,Days,Pay|Sick,9,a,5,b", "", ("", GROUPED)),
         ("Leave,Days|Staff|Sick,9|Interns|Sick,5", "", ("Interns", "Leave: Sick; Days: 5")),
         ("City,Limit|Oslo,9|Bern|Lima,5", "", ("", "City: Lima; Limit: 5")),
         ("Staff|Item,Rule|Van,yes|Interns|Item,Rule|Van,no", "", ("Interns", "Item: Van; Rule: no")),

@@ -49,6 +49,8 @@ class Problem(TypedDict):
     form: Form
     among_statements: bool
     """It only asks which option is true, so each option is a premise as it stands."""
+    is_message: bool
+    """It is somebody's message, to be routed to one of the options or to none."""
     examples: str
     """Worked examples, ready to stand before a prompt."""
     history: str
@@ -67,6 +69,7 @@ def plain_problem(question: str, form: Form = "open", options: Sequence[str] = (
         kind="one",
         form=form,
         among_statements=False,
+        is_message=False,
         examples="",
         history="",
     )

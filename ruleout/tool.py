@@ -12,6 +12,7 @@ from ruleout.graphs.eliminator import compile_graph, make_dependencies
 from ruleout.graphs.runtime.compiled import GraphOutput
 from ruleout.language import wording
 from ruleout.models.choice import Model
+from ruleout.models.routing import check_readable
 from ruleout.nodes.read import read_problem
 from ruleout.options import Options
 from ruleout.question import Kind
@@ -53,7 +54,7 @@ def create_elimination_tool(
         """The agent is told of a fault in its question, which it can mend. One in the set-up is raised."""
         deps.prepare()
         try:
-            deps.reasoner.check_readable(read_problem(fields, deps)[1])
+            check_readable(deps.reasoner, read_problem(fields, deps)[1])
         except InputError as error:
             raise ToolException(f"Error: {error}") from None
         return fields

@@ -38,3 +38,9 @@ def test_own_retriever(output_of):
         "south: answered",
         "  Lima: “Orders are shipped from the depot in Lima.” (south/terms)",
     ]
+
+
+def test_route_tickets(output_of):
+    queues = [line.partition(" -> ")[2] for line in output_of("route_tickets.py").splitlines()]
+
+    assert queues == ["billing", "delivery", "a person (none_survives)"]

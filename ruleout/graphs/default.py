@@ -15,9 +15,10 @@ from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.order import confirm, link, rank
 from ruleout.nodes.plan import plan_with_logic
 from ruleout.nodes.prune import prune, recalibrate
+from ruleout.nodes.route import match, narrow
 from ruleout.nodes.survey import survey
 from ruleout.scoring.backtracking import can_afford, way_back, worth_checking
-from ruleout.scoring.candidates import Move
+from ruleout.scoring.candidates import Move, failures
 
 
 def build(deps: Dependencies) -> Builder:
@@ -39,6 +40,7 @@ def build(deps: Dependencies) -> Builder:
     add_nodes(graph, deps, plan=plan_with_logic, survey=survey)
     add_branch(graph, deps)
     add_nodes(graph, deps, prune=prune, backtrack=backtrack, revive=revive, run_off=run_off)
+    add_nodes(graph, deps, narrow=narrow, match=match)
     add_nodes(graph, deps, link=link, rank=rank, confirm=confirm)
     if deps.review:
         add_reviewed_answer(graph, deps)
@@ -50,7 +52,7 @@ def build(deps: Dependencies) -> Builder:
         graph.add_edge(settled := "recalibrate", finish)
 
     graph.add_conditional_edges("read", by_kind, {"choose": "plan", "order": "link"})
-    unless_failed(graph, "plan", "survey", finish)
+    graph.add_conditional_edges("plan", _after_plan, {"ok": "survey", "a message": "narrow", "failed": finish})
     graph.add_conditional_edges("survey", check_candidates, ["check", "prune"])
     graph.add_edge("check", "prune")
     graph.add_conditional_edges("prune", settled_or_not, {"settled": settled, "in doubt": "backtrack"})
@@ -62,10 +64,21 @@ def build(deps: Dependencies) -> Builder:
     graph.add_conditional_edges("revive", check_revived, ["check"])
     graph.add_edge("run_off", "prune")
 
+    graph.add_conditional_edges("narrow", _clear_or_not, {"clear": settled, "in doubt": "match"})
+    graph.add_edge("match", settled)
+
     unless_failed(graph, "link", "rank", finish)
     graph.add_conditional_edges("rank", _with_evidence, {"evidence": "confirm", "none": finish})
     graph.add_edge("confirm", finish)
     return graph
+
+
+def _after_plan(state: Run) -> Literal["ok", "a message", "failed"]:
+    return "failed" if failures(state) else "a message" if state["problem"]["is_message"] else "ok"
+
+
+def _clear_or_not(state: Run) -> Literal["clear", "in doubt"]:
+    return "clear" if "standing" in state["steps"][-1] else "in doubt"
 
 
 def _with_evidence(state: Run) -> Literal["evidence", "none"]:

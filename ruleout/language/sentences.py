@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from sentencex import get_sentence_boundaries
 
@@ -88,6 +88,12 @@ def count_words(text: str) -> int:
     """In a script that is written without spaces, two characters count as a word."""
     spaced, characters = _UNSPACED.subn(" ", text)
     return _WORD.subn("", spaced)[1] + (characters + 1) // 2  # Unlike findall, it keeps no copy of each word.
+
+
+def first_words(text: str, count: int) -> str:
+    """The text on one line, cut short if it has more words than that."""
+    words = list(islice(_WORD.finditer(text), count + 1))
+    return one_line(text if len(words) <= count else f"{text[: words[count].start()]}…")
 
 
 def one_line(text: str) -> str:

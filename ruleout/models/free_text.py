@@ -1,9 +1,10 @@
 """Lays a question out in a prompt that asks for a freely written reply."""
 
-from ruleout.models.prompts import Prompts, show_options, show_passages
+from ruleout.models.prompts import Prompts, described, show_options, show_passages
 from ruleout.question import choices_of, preamble
 from ruleout.scoring.candidates import Standings
 
+_DESCRIPTION_WORDS = 500
 _INSTRUCTIONS = {
     "one": "",
     "all": "Give the letters of all the options that apply, or none.\n",
@@ -13,7 +14,7 @@ _INSTRUCTIONS = {
 
 def free_prompt(prompts: Prompts, name: str, state: Standings, **fields: str) -> str:
     problem, evidence = state["problem"], show_passages(state["passages"])
-    options = show_options(choices_of(problem))
+    options = show_options(described(problem, choices_of(problem), _DESCRIPTION_WORDS))
     laid_out = {
         "examples": preamble(problem),
         "evidence": f"{evidence}\n\n" if evidence else "",

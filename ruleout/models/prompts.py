@@ -14,7 +14,8 @@ from ruleout.errors import InputError
 from ruleout.files.text import read_text
 from ruleout.language.labels import label_of
 from ruleout.language.quotes import Passage
-from ruleout.language.sentences import one_line
+from ruleout.language.sentences import first_words, one_line
+from ruleout.question import Problem
 
 # Sent through `Reasoner.write`, so they serve every model. The iep prompts are the paper's own words.
 FREE_TEXT = {
@@ -97,6 +98,12 @@ def show_passages(passages: Sequence[Passage]) -> str:
         (f"{heading}: " if heading else "") + " ".join(one_line(passage["text"]) for passage in group)
         for heading, group in groupby(passages, key=lambda passage: passage["heading"])
     )
+
+
+def described(problem: Problem, options: Sequence[str], most_words: int) -> list[str]:
+    """Each option with its description, if it has one. The descriptions share `most_words` between them."""
+    descriptions, each = problem["descriptions"], max(1, most_words // max(1, len(options)))
+    return [f"{text}: {first_words(descriptions[text], each)}" if text in descriptions else text for text in options]
 
 
 def show_options(options: Sequence[str], layout: str = "({label}) {text}\n") -> str:

@@ -10,20 +10,25 @@ from ruleout.language.asking import asks_yes_or_no
 from ruleout.language.conversation import Turn, show_history, statements_in
 from ruleout.language.forms import asks_for_a_statement, read_form
 from ruleout.language.listed_options import kind_asked_for, split_options
+from ruleout.language.messages import is_a_quiz
 from ruleout.language.negation import made_positive
 from ruleout.language.wording import counted
+from ruleout.models.routing import check_readable
 from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.state import Record, Update
+from ruleout.options import Option
 from ruleout.question import LONGEST_CONTEXT, Problem, Question
 from ruleout.retrieval.context import read_context
+from ruleout.scoring.routing import VERY_MANY
 
 
 async def read(given: Mapping[str, Any], deps: Dependencies) -> Update:
     question, problem = await asyncio.to_thread(read_problem, given, deps)
     await asyncio.to_thread(deps.prepare)
-    deps.reasoner.check_readable(problem)
+    check_readable(deps.reasoner, problem)
     # With fixed options the question is somebody's message, whose wording is data.
     may_negate = deps.does_logic and problem["form"] == "choice" and problem["kind"] != "order" and not deps.options
+    may_negate = may_negate and not problem["is_message"]
     positive = made_positive(problem["question"]) if may_negate and not asks_yes_or_no(problem["question"]) else None
     problem["question"] = positive or problem["question"]
     problem["among_statements"] = problem["form"] == "choice" and asks_for_a_statement(problem["question"])
@@ -58,7 +63,7 @@ def read_problem(given: Mapping[str, Any], deps: Dependencies) -> tuple[Question
     """The checked question, and what a model may know of it. `turns` stands in for a missing `question`."""
     fields = {name: value for name, value in given.items() if name != "turns" and value is not None}
     fields["context"], documents = read_context(fields.get("context", ""))
-    history = ""
+    history, has_context = "", bool(fields["context"].strip())
     if not fields.get("question") and (turns := given.get("turns")) is not None:
         fields, history = _asked_in(turns, fields, deps)
     question = Question.parse({"question": "", **fields, "options": fields.get("options") or deps.options})
@@ -78,6 +83,7 @@ def read_problem(given: Mapping[str, Any], deps: Dependencies) -> tuple[Question
         kind=question.kind,
         form=read_form(question.question, question.options, question.kind),
         among_statements=False,
+        is_message=_is_message(question, options, has_context, deps),
         examples=deps.examples.shown_for(question),
         history=history,
     )
@@ -97,7 +103,22 @@ def _asked_in(turns: Sequence[Turn], fields: dict[str, Any], deps: Dependencies)
     return {"kind": kind, **fields, "question": question, "options": options, "context": context}, history
 
 
+def _is_message(question: Question, options: Sequence[Option], has_context: bool, deps: Dependencies) -> bool:
+    """Options that are fixed, described or very many are categories, unless evidence is to decide among them."""
+    is_a_choice = question.kind == "one" and read_form(question.question, question.options) == "choice"
+    if not (deps.does_logic and is_a_choice) or has_context or deps.sources.searches:
+        return False
+    if deps.fixed_options or any(option.examples for option in options):
+        return True
+    # Nearness in meaning says nothing of years or amounts.
+    very_many = sum(any(map(str.isalpha, text)) for text in question.options) >= VERY_MANY
+    described = any(option.description for option in options)
+    return (very_many or described) and not is_a_quiz(question.question, question.options)
+
+
 def _in_words(problem: Problem) -> str:
+    if problem["is_message"]:
+        return f"a message to route among {counted(len(problem['options']), 'option')}"
     if problem["form"] == "choice":
         return f"a question with {counted(len(problem['options']), 'option')}"
     return {"open": "an open question", "yes_no": "a yes-or-no question"}.get(problem["form"], f"a {problem['form']}")

@@ -63,6 +63,8 @@ def report(state: State, deps: Dependencies, decision: Decision) -> Update:
 def _warnings(state: State, deps: Dependencies, messages: list[str]) -> list[str]:
     earlier = [step["failure"] for step in state["steps"] if "failure" in step]
     warnings = [*dict.fromkeys([*earlier, *messages]), *deps.sources.warnings]
+    if not state["problem"]["is_message"] and any(option.examples for option in deps.options_of(state["problem"])):
+        warnings.append("The options' examples were not used: they serve only to route a message, without evidence.")
     if state["fallback"]:
         warnings.insert(0, "The model's reply named no answer, so this one is a guess.")
     if differing := _unlike_the_fit(state, deps):
@@ -79,6 +81,7 @@ def _is_calibrated(state: State, deps: Dependencies) -> bool:
         return settings.strategy == "ruleout" and fit is not None and not _unlike_the_fit(state, deps)
     usual_run = settings.strategy == "ruleout" and settings.effort == "thorough" and not settings.self_ask
     usual_question = problem["kind"] == "one" and bool(problem["options"]) and not preamble(problem)
+    usual_question = usual_question and not problem["is_message"]
     return deps.calibration.fitted and usual_run and usual_question and not (state["negated"] or stand_alone(state))
 
 

@@ -24,6 +24,32 @@ class Weights(_Frozen):
     """Among rivals it would cancel out, so it counts only for options that stand alone."""
 
 
+class Routing(_Frozen):
+    """For a message among options. By default nearness in meaning only narrows them, and the model decides."""
+
+    shortlist: int = Field(default=25, gt=0)
+    """How many of the nearest options the model is shown."""
+    examples_shown: int = Field(default=3, ge=0)
+    message_words: int = Field(default=800, gt=0)
+    multilingual: bool = True
+    """The model reads languages that the embedder does not, and is then shown all the options."""
+    nearness: float = 0.0
+    choice: float = 1.0
+    """An option's score is a weighted sum of its nearness and the log of the share that the model gives it."""
+    trust_in_few_names: float = 0.5
+    choice_among_few_names: float = 1.0
+    """Where a few options have no examples: the share of its weight that nearness keeps, and the model's weight."""
+    distance: float = 0.0
+    choice_of_none: float = 1.0
+    """Likewise for the log-odds that none fits: how far the nearest option falls short, and the model's log-odds."""
+    needed_by_name: tuple[float, float] = (0.0, 0.0)
+    needed_by_examples: tuple[float, float] = (0.0, 0.0)
+    """The nearness that an option should have: a constant, and a weight for the log of the number of options."""
+    clear_above: float = 1.0
+    """An outcome this probable by nearness alone is not put to the model."""
+    none_above: float = 0.5
+
+
 class Fit(_Frozen):
     """What `calibrate` found. It is applied after a run's last model call, so that it cannot change the run."""
 
@@ -49,6 +75,7 @@ class Calibration(_Frozen):
     """For options that stand or fall each on its own."""
     alone_if_backed: Weights = alone
     """The same where a quote backs some option. In sight of such a passage, a model says yes too readily."""
+    routing: Routing = Routing()
     link: float = 1.0
     """The weight of one pairwise link in an order."""
     continuity: float = 0.0

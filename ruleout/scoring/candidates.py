@@ -42,11 +42,20 @@ class PremiseState(TypedDict):
     """In an order, the labels of the two sentences that it puts first and second."""
 
 
+class Match(TypedDict):
+    """How an option compares with a message that is being routed."""
+
+    nearness: float
+    examples: list[str]
+    """The few of its examples that a model is shown."""
+
+
 class CandidateState(TypedDict):
     label: str
     text: str
     combines: list[str] | None
     """For an option such as "both A and B", the labels that it says are right."""
+    match: NotRequired[Match]
     proposed: float
     prior: float
     probability: float

@@ -19,7 +19,7 @@ from ruleout.models.chat.odds import label_odds, stated_odds
 from ruleout.models.chat.prompts import ChatPrompts, numbered
 from ruleout.models.chat.providers import Provider
 from ruleout.models.chat.vetting import bearing_on, declines, says_the_same
-from ruleout.models.prompts import Prompts, show_options
+from ruleout.models.prompts import Prompts, described, show_options
 from ruleout.models.reasoner import Claim, Proposal
 from ruleout.question import Problem, preamble
 from ruleout.scoring.calibration import Calibration
@@ -70,10 +70,13 @@ class ChatReasoner:
         return [Proposal(answer.answer, weight / total) for answer, weight in zip(answers, weights, strict=True)]
 
     async def compare(self, problem: Problem, candidates: Sequence[str], passages: Sequence[Passage]) -> list[float]:
-        prompt = self._prompt("compare", problem, passages, options=show_options(candidates))
+        prompt = self._prompt(
+            "compare", problem, passages, options=show_options(described(problem, candidates, 5 * self.evidence_words))
+        )
         return await self._choose(prompt, labels_for(len(candidates)), reasoned=True)
 
     async def affirm(self, problem: Problem, candidate: str, passages: Sequence[Passage]) -> float:
+        (candidate,) = described(problem, [candidate], self.evidence_words)
         prompt = self._prompt("affirm", problem, passages, candidate=one_line(candidate))
         said, reply = await self._fill(schemas.YesOrNo, prompt, logprobs=True)
         return label_odds(reply, "right", ["yes", "no"], said.right, said.confidence)[0]

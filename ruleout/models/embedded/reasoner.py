@@ -13,10 +13,10 @@ from ruleout.models.embedded.focus import nearest_sentences
 from ruleout.models.embedded.language import is_foreign
 from ruleout.models.embedded.prompts import TEMPLATES
 from ruleout.models.embedded.t5 import T5
-from ruleout.models.prompts import Prompts, show_options, show_passages
+from ruleout.models.prompts import Prompts, described, show_options, show_passages
 from ruleout.models.reasoner import Claim, Proposal
 from ruleout.question import Problem, preamble
-from ruleout.scoring.calibration import Calibration, Weights
+from ruleout.scoring.calibration import Calibration, Routing, Weights
 from ruleout.scoring.candidates import Judgement
 
 DEFAULT_MODEL = "google/flan-t5-large"
@@ -28,6 +28,20 @@ _FITTED = Calibration(
     without_evidence=Weights(prior=0.6, entailed=0.1, contradicted=0.1, run_off=0.5),
     of_statements=Weights(prior=0.2, entailed=0.5, contradicted=0.32, run_off=0),
     alone_if_backed=Weights(prior=1.1, entailed=0, contradicted=0, bias=-1.15),
+    routing=Routing(
+        shortlist=5,
+        examples_shown=1,
+        message_words=120,
+        multilingual=False,
+        nearness=22,
+        choice=0.5,
+        choice_among_few_names=0.8,
+        distance=20,
+        choice_of_none=0.7,
+        needed_by_name=(0.03, 0.06),
+        needed_by_examples=(0.15, 0.045),
+        clear_above=0.9,
+    ),
     link=0.42,
     continuity=0.22,
     whole_text=0.5,
@@ -84,6 +98,7 @@ class EmbeddedReasoner:
         return [Proposal(*reply) for reply in replies]
 
     async def compare(self, problem: Problem, candidates: Sequence[str], passages: Sequence[Passage]) -> list[float]:
+        candidates = described(problem, candidates, self.evidence_words)
         if words := yes_and_no(candidates):
             # Given as lettered options, No is chosen for nine in ten hard questions.
             asked: Problem = {**problem, "question": f"\nYes or no: {problem['question']}"}
@@ -93,6 +108,7 @@ class EmbeddedReasoner:
         return await self._model.score(prompt, labels_for(len(candidates)))
 
     async def affirm(self, problem: Problem, candidate: str, passages: Sequence[Passage]) -> float:
+        (candidate,) = described(problem, [candidate], self.evidence_words)
         return (await self._model.score(self._prompt("affirm", problem, passages, candidate=candidate), ["yes", "no"]))[
             0
         ]

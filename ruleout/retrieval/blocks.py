@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from unicodedata import normalize
 
 from ruleout.language.sentences import one_line
 
@@ -54,7 +55,7 @@ def table_header(cells: Sequence[str]) -> str:
 
 def tidy(text: str) -> str:
     """White space as a reader sees it, with the line breaks that the author typed."""
-    return "\n".join(filter(None, map(one_line, text.translate(_INVISIBLE).splitlines())))
+    return "\n".join(filter(None, map(one_line, normalize("NFC", text).translate(_INVISIBLE).splitlines())))
 
 
 def level_of_size(points: float) -> int:

@@ -8,11 +8,12 @@ Only `anydoc.to_document` is called, which has no hosted mode.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import anydoc
 
 from ruleout.errors import InputError
-from ruleout.retrieval.blocks import TITLE, Block, level_of_size, list_marker, tidy
+from ruleout.retrieval.blocks import BREAK, TITLE, Block, level_of_size, list_marker, tidy
 from ruleout.retrieval.formats.notation import PICTURE, counted, linear_formula, resolved
 from ruleout.retrieval.formats.rows import Row, row_blocks, row_of
 
@@ -63,8 +64,12 @@ class Flow:
     def cell(self, found: Sequence[anydoc.Block]) -> tuple[str, bool]:
         """The text of some blocks, and whether it is all in bold."""
         blocks = [block for part in found for block in self._block(part, 0) if block.text]
-        text = "\n".join(f"{block.marker} {block.text}".lstrip() if block.depth else block.text for block in blocks)
-        return text, bool(blocks) and all(block.bold or block.level is not None for block in blocks)
+        lines = []
+        for before, block in pairwise([BREAK, *blocks]):
+            if block.header and block.header != before.header:  # Of a table within the cell.
+                lines.append(block.header.partition("\n")[0])
+            lines.append(f"{block.marker} {block.text}".lstrip() if block.depth else block.text)
+        return "\n".join(lines), bool(blocks) and all(block.bold or block.level is not None for block in blocks)
 
     def _block(self, block: anydoc.Block, depth: int) -> Iterator[Block]:
         if block.content is not None:

@@ -34,7 +34,12 @@ def row_of(cells: Sequence[str], marks: Sequence[bool], page: int | None = None)
 def row_blocks(table: Sequence[Row], headed: bool = False) -> Iterator[Block]:
     """`headed` is for formats whose first row is by custom a header."""
     rows = [row._replace(cells=[tidy(cell) for cell in row.cells]) for row in table]
-    rows = [row for row in rows if any(row.cells)]
+    used = {column for row in rows for column, cell in enumerate(row.cells) if cell}
+    rows = [
+        row._replace(cells=[cell for column, cell in enumerate(row.cells) if column in used])
+        for row in rows
+        if any(row.cells)
+    ]
     start = _first_row(rows)
     if 0 < start < len(rows) and (groups := _spread_groups(rows[start - 1], rows[start])):
         start -= 1

@@ -30,6 +30,8 @@ def shown_members(path: Path) -> dict[str, Any]:
         for control in part.findall(f".//{_W}sdtPr/{_W}showingPlcHdr/../.."):  # "Click here to enter text."
             for text in control.iter(f"{_W}t") if control.find(f".//{_W}sdt") is None else []:
                 text.text = ""
+        for row in part.findall(f".//{_W}trPr/{_W}del/../.."):
+            row.getparent().remove(row)
         for paragraph in list(part.iter(f"{_W}p")):
             _rewrite(paragraph, styles)
     return members

@@ -64,6 +64,7 @@ def test_a_first_row_is_a_header_only_where_there_is_no_doubt(read, rows, header
     [
         ("a.csv", "City,Hotel\nOslo,180 euros\nLima,90 euros\n"),
         ("a.CSV", "\ufeffCity;Hotel\r\n\r\nOslo;180 euros\r\n;\r\nLima;90 euros"),
+        ("a.csv", ",,\n,City,Hotel\n,Oslo,180 euros\n,Lima,90 euros\n"),
         ("a.tsv", "City\tHotel\nOslo\t180 euros\nLima\t90 euros\n"),
     ],
 )

@@ -135,3 +135,13 @@ def test_a_strict_file_reads_as_any_other(read):
     }
 
     assert read("a.docx", zipped(strict)) == [("", "It is 2^8 bytes.")]
+
+
+def test_a_deleted_row_is_not_read_and_a_table_in_a_cell_keeps_its_header(read):
+    document = docx.Document()
+    table = filled(document.add_table(3, 2), [("Fee", "£8"), ("Fee", "£9"), ("Hours", "")])
+    table.rows[0]._tr.get_or_add_trPr().append(parse_xml(f"<w:del {nsdecls('w')}/>"))
+    filled(table.cell(2, 1).add_table(2, 3), [("Day", "From", "To"), ("Mon", "9", "5")])
+    [(_, text)] = read("a.docx", document)
+
+    assert re.findall(r"\w+", text) == ["Fee", "9", "Hours", "Day", "From", "To", "Mon", "9", "5"]

@@ -46,7 +46,7 @@ def run(file: Path, out: Path | None, html: Path | None, dry_run: bool, **keywor
     bank = _read(file, layout, options)
     deps = make_dependencies(**keywords, withheld=[file, out, journal, *filter(None, [html])])
     deps = replace(deps, fixed_options=options)
-    check_for_cluster(deps.settings, keywords.get("model"))
+    check_for_cluster(deps.settings, keywords)
     digest = prepare_job(bank.rows, deps)
     if sheet:
         sheet.check(digest)

@@ -39,7 +39,7 @@ def calibrate(
     deps = make_dependencies(**keywords, withheld=withheld)
     if deps.settings.strategy != "ruleout" or deps.settings.calibration:
         raise InputError("Only the strategy ruleout has thresholds to fit, and it fits them without --calibration.")
-    check_for_cluster(deps.settings, keywords.get("model"), keywords.get("retriever"))
+    check_for_cluster(deps.settings, keywords)
     run = prepare_job(rows, deps)
     # Kept until the end, so that a stopped run resumes.
     kept = cache_folder("calibrations") / f"{run}.jsonl"

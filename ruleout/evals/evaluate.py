@@ -90,7 +90,7 @@ def _checked_settings(strategies: Sequence[str], limit: int | None, keywords: di
         raise InputError("--limit must be at least 1.")
     given = {name: value for name, value in keywords.items() if name in Settings.model_fields}
     settings, *_ = [Settings.parse(**given, strategy=name) for name in strategies]
-    check_for_cluster(settings, keywords.get("model"), keywords.get("retriever"))
+    check_for_cluster(settings, keywords)
     return settings
 
 

@@ -1,5 +1,6 @@
 """What a worker is told, so that it can make the client's tools for itself. No key and no object is part of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
@@ -29,7 +30,7 @@ class Recipe:
 
     @classmethod
     def of(cls, deps: Dependencies) -> Self:
-        check_for_cluster(deps.settings)
+        check_for_cluster(deps.settings, {})
         if len(deps.sources.retrievers) > bool(deps.settings.docs):
             raise InputError(_NAMED_ONLY)
         names = [_portable_name(model.name) for model in models_of(deps.reasoner)]
@@ -46,8 +47,8 @@ class Recipe:
             raise InputError(f"It differs from this machine in its {' and '.join(differing)}.")
 
 
-def check_for_cluster(settings: Settings, model: object = None, retriever: object = None) -> None:
-    """Refuses what a cluster cannot do, without connecting to it."""
+def check_for_cluster(settings: Settings, keywords: Mapping[str, Any]) -> None:
+    """Refuses what a cluster cannot do, without connecting to it. `keywords` are the caller's own."""
     if settings.scheduler is None:
         return
     if not _is_an_address(settings.scheduler):
@@ -61,7 +62,8 @@ def check_for_cluster(settings: Settings, model: object = None, retriever: objec
             "With --scheduler, --base-url goes to the workers, so it cannot have a user name, password or query; "
             "put the key in each worker's environment."
         )
-    if retriever is not None or not isinstance(model, str | None):
+    named = all(isinstance(keywords.get(role), str | None) for role in ("model", "judge"))
+    if keywords.get("retriever") is not None or not named:
         raise InputError(_NAMED_ONLY)
 
 

@@ -408,3 +408,8 @@ def test_objects_are_never_sent(scheduler, given):
         evaluate(quiz(1), out="out", scheduler=scheduler, **given)
     with pytest.raises(InputError, match="name the model"):
         delivered([], scheduler=scheduler, **given)
+
+
+def test_a_judge_given_as_an_object_is_refused_rather_than_made_again_from_its_name(scheduler):
+    with pytest.raises(InputError, match="not sent to the workers"):
+        evaluate(quiz(1), out="out", judge=Scripted(), scheduler=scheduler)

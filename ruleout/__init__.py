@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 __all__ = [
     "Candidate",
+    "Claim",
     "DocumentRetriever",
     "Event",
     "Evidence",
@@ -19,17 +20,20 @@ __all__ = [
     "Step",
     "SubQuestion",
     "Usage",
+    "Verification",
     "asolve",
+    "averify",
     "calibrate",
     "create_elimination_tool",
     "create_eliminator",
     "evaluate",
     "solve",
+    "verify",
 ]
 
 # Imported on first use: LangGraph alone takes a second, which `ruleout --help` should not wait for.
 _HOMES = {
-    "api": ("asolve", "create_eliminator", "solve"),
+    "api": ("asolve", "averify", "create_eliminator", "solve", "verify"),
     "errors": ("InputError", "RuleoutError", "ServiceError"),
     "evals.calibrate": ("calibrate",),
     "evals.evaluate": ("evaluate",),
@@ -38,12 +42,13 @@ _HOMES = {
     "result": ("Candidate", "Evidence", "Premise", "Result", "Step", "SubQuestion", "Usage"),
     "retrieval.retriever": ("DocumentRetriever",),
     "tool": ("create_elimination_tool",),
+    "verification": ("Claim", "Verification"),
 }
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())
 
 if TYPE_CHECKING:
-    from ruleout.api import asolve, create_eliminator, solve
+    from ruleout.api import asolve, averify, create_eliminator, solve, verify
     from ruleout.errors import InputError, RuleoutError, ServiceError
     from ruleout.evals.calibrate import calibrate
     from ruleout.evals.evaluate import evaluate
@@ -52,6 +57,7 @@ if TYPE_CHECKING:
     from ruleout.result import Candidate, Evidence, Premise, Result, Step, SubQuestion, Usage
     from ruleout.retrieval.retriever import DocumentRetriever
     from ruleout.tool import create_elimination_tool
+    from ruleout.verification import Claim, Verification
 else:  # A type checker that saw this would accept any name.
 
     def __getattr__(name: str) -> object:

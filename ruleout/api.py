@@ -17,6 +17,7 @@ from langgraph.types import Checkpointer
 from ruleout.graphs.eliminator import Graph, compile_graph, make_dependencies
 from ruleout.graphs.runtime.background import in_background
 from ruleout.graphs.runtime.events import Event
+from ruleout.graphs.verify import CheckKeywords, Verifier
 from ruleout.language.forms import Kind
 from ruleout.models.choice import Model
 from ruleout.option_files import shared_options
@@ -25,6 +26,7 @@ from ruleout.question import Question
 from ruleout.result import Result
 from ruleout.retrieval.context import read_context
 from ruleout.settings import SettingKeywords
+from ruleout.verification import Verification
 
 Listener = Callable[[Event], object]
 
@@ -87,6 +89,31 @@ async def asolve(
     """`solve`, without blocking the event loop."""
     graph, fields = await asyncio.to_thread(_prepared, question, options, keywords)
     return await _run(graph, fields, config, on_event)
+
+
+def verify(
+    text: str,
+    *,
+    question: str | None = None,
+    context: str | Document | Sequence[str | Document] | None = None,
+    config: RunnableConfig | None = None,
+    **keywords: Unpack[CheckKeywords],
+) -> Verification:
+    """Gives each claim of a text a verdict and a quote, from `docs`, `context`, a `retriever` or the `web`."""
+    return Verifier(**keywords).check({"text": text, "question": question, "context": context}, config)
+
+
+async def averify(
+    text: str,
+    *,
+    question: str | None = None,
+    context: str | Document | Sequence[str | Document] | None = None,
+    config: RunnableConfig | None = None,
+    **keywords: Unpack[CheckKeywords],
+) -> Verification:
+    """`verify`, without blocking the event loop."""
+    verifier = await asyncio.to_thread(Verifier, **keywords)
+    return await verifier.acheck({"text": text, "question": question, "context": context}, config)
 
 
 def _prepared(question: str, options: Options | None, given: SolveKeywords) -> tuple[Graph, dict[str, Any]]:

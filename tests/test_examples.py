@@ -44,3 +44,31 @@ def test_route_tickets(output_of):
     queues = [line.partition(" -> ")[2] for line in output_of("route_tickets.py").splitlines()]
 
     assert queues == ["billing", "delivery", "a person (none_survives)"]
+
+
+def test_verify_answer(output_of):
+    assert output_of("verify_answer.py").splitlines() == [
+        "contradicted: Employees get 30 days of paid leave a year.",
+        "  leave.md: Employees get 25 days of paid annual leave each year.",
+        "entailed: Visitors must wear a yellow badge.",
+        "  security.txt: Visitors must sign in at reception and wear a yellow badge.",
+        "unknown: Lunch is free.",
+        "grounded: False",
+    ]
+
+
+def test_grounded_agent(output_of):
+    assert output_of("grounded_agent.py").splitlines() == [
+        "contradicted: You can return goods within 60 days.",
+        "entailed: You can return goods within 30 days.",
+        "Sent: You can return goods within 30 days.",
+    ]
+
+
+def test_mcp_client(output_of):
+    """A real client, and the command in a process of its own."""
+    asked, headline, claim = output_of("mcp_client.py").splitlines()
+
+    assert asked == "answered Yellow"
+    assert headline == "Not grounded. Of 1 claim: 1 contradicted."
+    assert "Contractors get 10 days of unpaid leave each year." in claim

@@ -45,6 +45,16 @@ def build_parser() -> argparse.ArgumentParser:
     _add_scheduler(batch)
     _add_settings(batch)
 
+    verify = commands.add_parser("verify", help="check each claim of a text against the evidence")
+    verify.add_argument("file", metavar="FILE", help="the text or document to check, or - for standard input")
+    verify.add_argument("--context", metavar="TEXT", help="text to use as evidence")
+    verify.add_argument("--question", metavar="TEXT", help="the question that the text answers")
+    verify.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    _add_html(verify)
+    _add_settings(verify, answers_questions=False)
+
+    _add_settings(commands.add_parser("mcp", help="serve the tools rule_out and verify over stdio (the mcp extra)"))
+
     show = commands.add_parser("show", help="draw saved results again, without a model")
     show.add_argument("file", type=Path, metavar="RESULTS.jsonl")
     _add_html(show)
@@ -79,7 +89,8 @@ def build_parser() -> argparse.ArgumentParser:
     index.add_argument("--forget", action="store_true", help="remove these documents' text from the cache instead")
 
     graph = commands.add_parser("graph", help="draw a strategy's graph")
-    graph.add_argument("--strategy", choices=STRATEGIES, default="ruleout", metavar="S", help=", ".join(STRATEGIES))
+    graphs = [*STRATEGIES, "verify"]
+    graph.add_argument("--strategy", choices=graphs, default="ruleout", metavar="S", help=", ".join(graphs))
     graph.add_argument("--out", type=Path, metavar="FILE.{svg,png,mmd}", help="default: Mermaid on standard output")
     return parser
 
@@ -108,7 +119,9 @@ def _add_layout(command: argparse.ArgumentParser) -> None:
     add("--option-separator", metavar="TEXT", help="between options that share a cell: text, or newline")
 
 
-def _add_settings(command: argparse.ArgumentParser, strategy_action: str = "store") -> None:
+def _add_settings(
+    command: argparse.ArgumentParser, strategy_action: str = "store", answers_questions: bool = True
+) -> None:
     add = command.add_argument_group("evidence, model and method").add_argument
     add("--docs", action="append", metavar="PATH", help="a file or folder of evidence; repeatable")
     add("--web", action="store_true", help="search the web too, with Tavily")
@@ -120,17 +133,20 @@ def _add_settings(command: argparse.ArgumentParser, strategy_action: str = "stor
     add("--judge", metavar="MODEL", help="a second model that compares and checks, while --model writes")
     add("--base-url", metavar="URL", help="the model's server, such as an OpenAI-compatible one")
     add("--api-key-env", metavar="NAME", help="the variable whose key goes to --base-url (default: no key)")
+    add("--prompts", metavar="FILE", help="replacements for named prompts, as TOML")
+    add("--max-total-tokens", type=int, metavar="N", help="tokens for the whole run")
+    add("--timeout", type=float, metavar="S", help="seconds for one hosted request (default: 120)")
+    add("--concurrency", type=int, metavar="N", help="questions, and hosted calls, in flight (default: 16)")
+    if not answers_questions:
+        add("--max-calls", type=int, metavar="N", help="model calls for the text (default: 12 a claim)")
+        return
     add("--strategy", action=strategy_action, choices=STRATEGIES, metavar="S", help=", ".join(STRATEGIES))
     add("--effort", choices=["thorough", "fast"], help="fast checks only the candidates that could still win")
     add("--self-ask", action="store_true", help="break each premise into sub-questions")
     add("--examples", metavar="FILE", help="worked examples, as a question file with rationales")
     add("--shots", type=int, metavar="K", help="how many of them to show (default: up to 8)")
-    add("--prompts", metavar="FILE", help="replacements for named prompts, as TOML")
     add("--calibration", metavar="FILE", help="thresholds from ruleout calibrate")
     add("--candidates", type=int, metavar="K", help="answers to propose, or orders to show (default: 4)")
     add("--samples", type=int, metavar="N", help="chains for self-consistency (default: 5)")
     add("--max-rounds", type=int, metavar="N", help="backtracking rounds (default: 2)")
     add("--max-calls", type=int, metavar="N", help="model calls for each question (default: 100, and 30 an option)")
-    add("--max-total-tokens", type=int, metavar="N", help="tokens for the whole run")
-    add("--timeout", type=float, metavar="S", help="seconds for one hosted request (default: 120)")
-    add("--concurrency", type=int, metavar="N", help="questions, and hosted calls, in flight (default: 16)")

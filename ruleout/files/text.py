@@ -26,14 +26,19 @@ def read_with_encoding(path: Path) -> tuple[str, str]:
     """The file's text, with "\\n" for every line end, and the name of the encoding that it was read in."""
     try:
         check_size(path)
-        data = path.read_bytes()
+        return decoded(path.read_bytes(), str(path))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def decoded(data: bytes, name: str) -> tuple[str, str]:
+    """The same for bytes from elsewhere, which an error calls by `name`."""
+    try:
         found = chardet.detect(data, include_encodings=_ENCODINGS.split(), max_bytes=LARGEST_FILE)
         encoding = found["encoding"] or "utf-8"
         text = data.decode(encoding)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
-        raise InputError(f"{path} is not text in a known encoding; save it as UTF-8.")
+        raise InputError(f"{name} is not text in a known encoding; save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n"), encoding

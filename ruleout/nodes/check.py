@@ -97,6 +97,7 @@ async def entail(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState]
             return premise  # An empty search says nothing either way.
         notes = "".join(f"{asked['question']} {asked['answer']}\n" for asked in premise["sub_questions"])
         claim = Claim(without_history(problem), candidate["text"], premise["text"], notes, premise["judgement"])
+        claim = claim._replace(whole=premise.get("whole", False))
         return {**premise, "judgement": await deps.reasoner.judge(claim, premise["passages"]), "passages": []}
 
     premises = await gather_all(map(judged, candidate["premises"]))

@@ -50,6 +50,17 @@ class Routing(_Frozen):
     none_above: float = 0.5
 
 
+class ClaimWeights(_Frozen):
+    """For checking a text. A claim's support is the judge's log-odds, less a little for each word that is new."""
+
+    evidence_words: int | None = None
+    """How much of the best sentences the judge is given. None leaves it all the passages, to cite from."""
+    entailed: float = 1.0
+    new_word: float = 0.0
+    bias: float = 0.0
+    contradicted_above: float = 0.5
+
+
 class Fit(_Frozen):
     """What `calibrate` found. It is applied after a run's last model call, so that it cannot change the run."""
 
@@ -91,6 +102,7 @@ class Calibration(_Frozen):
     entailed_above: float = 0.5
     contradicted_above: float = 0.8
     fit: Fit | None = None
+    claims: ClaimWeights = ClaimWeights()
 
 
 class CalibrationFile(_Frozen):

@@ -37,6 +37,8 @@ class PremiseState(TypedDict):
     """The candidate needs this statement to be false. Models judge positive statements; code turns them round."""
     passages: list[Passage]
     sub_questions: list[SubQuestionState]
+    whole: NotRequired[bool]
+    """Its passages are short and were chosen for it, so the judge reads all of them."""
     judgement: Judgement | None
     link: NotRequired[list[str]]
     """In an order, the labels of the two sentences that it puts first and second."""

@@ -13,7 +13,7 @@ from ruleout.views.fonts import FONT, bundled_font
 from ruleout.views.outline import Hop, Outline, short_name
 
 _INK, _LINE, _FILL, _BACK, _BRANCH = "#1d2330", "#6b7486", "#eef1f7", "#b4530a", "#3556c8"
-_BRANCH_TITLE = "{}: each candidate, in parallel"
+_BRANCH_TITLE = "{}: each {}, in parallel"
 _LANES = range(3)
 _ONE_AT_A_TIME = ProcessLock()  # Graphviz keeps global state.
 
@@ -28,7 +28,9 @@ def mermaid(outline: Outline) -> str:
     # Newer versions of Mermaid print the tags that LangGraph puts round the first and last node's names.
     text = re.sub(r"<p>__(\w+)__</p>", r'"\1"', outline.drawable.draw_mermaid())
     for name in outline.branches:
-        text = text.replace(f"subgraph {name}\n", f'subgraph {name} ["{_BRANCH_TITLE.format(name)}"]\n')
+        text = text.replace(
+            f"subgraph {name}\n", f'subgraph {name} ["{_BRANCH_TITLE.format(name, outline.branches_for)}"]\n'
+        )
     return text
 
 
@@ -69,7 +71,7 @@ def _layout(outline: Outline, taken: Set[Hop]) -> AGraph:
         graph.add_nodes_from(names, label=short_name(node), **look, **_classes(taken=node in visited))
     for name, nodes in outline.branches.items():
         members = [copy for node in nodes for copy in copies[node]]
-        title = _BRANCH_TITLE.format(name)
+        title = _BRANCH_TITLE.format(name, outline.branches_for)
         graph.add_subgraph(members, f"cluster_{name}", label=title, style="rounded", color=_BRANCH, fontcolor=_BRANCH)
     for edge in outline.drawable.edges:
         hop = edge.source, edge.target

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ruleout.language.labels import labels_for
 from ruleout.language.wording import counted
 from ruleout.result import Premise, Result
+from ruleout.verification import Verification
 
 
 class Link(NamedTuple):
@@ -33,5 +34,5 @@ def texts_of(result: Result) -> dict[str, str]:
     return {candidate.label: candidate.text for candidate in result.candidates}
 
 
-def cost_of(result: Result) -> str:
+def cost_of(result: Result | Verification) -> str:
     return f"{counted(result.usage.calls, 'model call')} in {result.usage.seconds:.1f} s"

@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
+from typing import Any
 
 from langchain_core.runnables.graph import Edge
 from langchain_core.runnables.graph import Graph as Drawable
 from langgraph.graph import END, START
+from langgraph.graph.state import CompiledStateGraph
 
-from ruleout.graphs.eliminator import Graph, compile_graph, make_dependencies
+from ruleout.graphs.eliminator import compile_graph, make_dependencies
+from ruleout.graphs.verify import Verifier
 
 Hop = tuple[str, str]
 
@@ -19,9 +22,10 @@ class Outline:
     drawable: Drawable
     """A subgraph's nodes are named `subgraph:node`."""
     ways_back: frozenset[Hop]
+    branches_for: str = "candidate"
 
     @classmethod
-    def of(cls, graph: Graph) -> "Outline":
+    def of(cls, graph: CompiledStateGraph[Any, Any, Any, Any]) -> "Outline":
         drawable = graph.get_graph(xray=True)
         drawable = replace(drawable, edges=[_labelled(edge, drawable.edges) for edge in drawable.edges])
         # Nodes are declared in the order in which they first run.
@@ -53,6 +57,8 @@ class Outline:
 @cache
 def strategy_outline(strategy: str, review: bool = False) -> Outline:
     """Models load on a graph's first run, so this loads none."""
+    if strategy == "verify":
+        return replace(Outline.of(Verifier().graph), branches_for="claim")
     return Outline.of(compile_graph(make_dependencies(strategy=strategy).for_app(None, review)))
 
 

@@ -16,7 +16,7 @@ from ruleout.models.embedded.t5 import T5
 from ruleout.models.prompts import Prompts, described, show_options, show_passages
 from ruleout.models.reasoner import Claim, Proposal
 from ruleout.question import Problem, preamble
-from ruleout.scoring.calibration import Calibration, Routing, Weights
+from ruleout.scoring.calibration import Calibration, ClaimWeights, Routing, Weights
 from ruleout.scoring.candidates import Judgement
 
 DEFAULT_MODEL = "google/flan-t5-large"
@@ -24,6 +24,7 @@ DEFAULT_MODEL = "google/flan-t5-large"
 # docs/accuracy.md says what these were fitted on.
 _FITTED = Calibration(
     fitted=True,
+    claims=ClaimWeights(evidence_words=130),
     with_evidence=Weights(prior=0.6, entailed=0.4, contradicted=0.17, run_off=0.4),
     without_evidence=Weights(prior=0.6, entailed=0.1, contradicted=0.1, run_off=0.5),
     of_statements=Weights(prior=0.2, entailed=0.5, contradicted=0.32, run_off=0),

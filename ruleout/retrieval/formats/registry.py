@@ -28,6 +28,11 @@ _READERS = {
 _OLD_OFFICE = (".doc", ".ppt", ".xls")
 
 
+def is_plain_text(path: Path) -> bool:
+    """Whether its format, if it has one, is text or Markdown."""
+    return _READERS.get(path.suffix.lower(), "text") == "text"
+
+
 def check_document(path: Path) -> None:
     """Refuses at once what need not be opened."""
     suffix = path.suffix.lower()

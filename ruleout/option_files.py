@@ -19,6 +19,7 @@ from ruleout.question import Question
 _NAME = re.compile(r"(?:option|category|intent|label|class|queue|team|department|topic|route)s?(?:name|text)?|name")
 _DESCRIPTION = re.compile(r"[a-z]*descriptions?|desc|definition|meaning")
 _EXAMPLE = re.compile(r"(?:example|sample|utterance|message|ticket)(?:message|ticket|text|question)?s?\d*")
+_MARKUP = re.compile(r"\s*(?:```\w*|-{3,})\s*")  # A fence or a rule, as around a table pasted from a chat.
 _HEADER_WITHIN = 20  # rows
 _HEADERS = "Head its columns text, description and examples."
 
@@ -42,7 +43,7 @@ def _read(path: Path) -> Any:
     if suffix in (".json", ".jsonl", ".ndjson"):
         return _from_json(path)
     if suffix == ".txt":
-        return [line for line in read_text(path).split("\n") if line.strip()]
+        return [line for line in read_text(path).split("\n") if line.strip() and not _MARKUP.fullmatch(line)]
     if suffix not in (".csv", ".tsv", *WORKBOOK_SUFFIXES):
         raise InputError(f"Cannot read options from {path}; save it as CSV, XLSX or JSON.")
     sheets = [sheet for sheet in read_sheets(path) if any(sheet.rows) and not sheet.hidden]
@@ -84,7 +85,7 @@ def _from_sheet(sheet: Sheet, path: Path) -> list[Any]:
         if len(row) > len(titles):
             quote = f"; put text with {sheet.separator!r} in quotes" if sheet.separator else ""
             raise InputError(f"Row {number} of {path} has more cells than the header{quote}.")
-        if not cells or row == titles:
+        if not cells or row == titles or _MARKUP.fullmatch("".join(row)):
             continue
         name = one_line(dict(cells).get("text", name))
         if not name:
@@ -99,7 +100,9 @@ def _from_sheet(sheet: Sheet, path: Path) -> list[Any]:
 
 
 def _bare_names(sheet: Sheet, path: Path) -> list[str]:
-    names = [[cell for cell in row if cell] for row in sheet.rows if any(row)]
+    names = [[cell for cell in row if cell] for row in sheet.rows if any(row) and not _MARKUP.fullmatch("".join(row))]
+    if not names:
+        return []
     if any(len(row) > 1 for row in names):
         raise InputError(f"{path} has several columns, and no header that says what they hold. {_HEADERS}")
     notify(f"{path} has no header, so its first row, {names[0][0][:80]!r}, is read as an option.")

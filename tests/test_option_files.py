@@ -41,6 +41,11 @@ AS_JSON = [BILLING.as_given(), DELIVERY.as_given()]
                 ],
             },
         ),
+        (
+            "q.csv",
+            '```csv\nname,example,desc\nbilling,Charged twice,"Invoices, refunds."\n'
+            "billing,No invoice,\ndelivery,Where is it?,\n```",
+        ),
         ("q.json", json.dumps(AS_JSON)),
         ("q.json", json.dumps({"options": AS_JSON})),
         ("q.jsonl", "\n".join(map(json.dumps, AS_JSON))),
@@ -100,7 +105,9 @@ def test_a_batch_lists_shared_options_once_and_reads_keys_by_them(cli, write):
 def test_changed_examples_do_not_resume_a_batch(cli, write, openai, tmp_path):
     options, tickets = write("queues.json", json.dumps(AS_JSON)), write("t.csv", "message\nWhere is my parcel?")
     command = ["batch", tickets, "--options", options, "--out", tmp_path / "r.jsonl", "--model", "openai:any"]
-    assert cli(*command)[0] == 0
+    status, _, notes = cli(*command)
+    assert (status, len(openai.prompts)) == (0, 1)
+    assert "about 1 call" in notes
 
     write("queues.json", json.dumps([AS_JSON[0], "delivery"]))
     status, _, errors = cli(*command)

@@ -12,6 +12,7 @@ from ruleout.models.chat.reasoner import plain_premise
 from ruleout.models.choice import is_chat_model
 from ruleout.models.roles import models_of
 from ruleout.nodes.dependencies import Dependencies
+from ruleout.nodes.read import is_message
 from ruleout.question import Question
 
 _SELF_ASK_CALLS = 4  # One to ask, and up to three to answer.
@@ -45,6 +46,8 @@ def expected_calls(question: Question, deps: Dependencies) -> int:
 def _calls(question: Question, deps: Dependencies) -> Calls:
     settings, given = deps.settings, len(question.options)
     proposes = read_form(question.question, question.options, question.kind) == "open"
+    if is_message(question, bool(question.context), deps):
+        return Calls(0, 1)
     if settings.strategy in ("cot", "self-consistency"):
         return Calls(1 if settings.strategy == "cot" else settings.samples, 0)
     if settings.strategy in ("direct", "rag"):

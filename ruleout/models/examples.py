@@ -56,5 +56,6 @@ def _show(example: Question) -> str:
     key = example.answer or []
     answer = ", ".join(f"({label})" for label in key) if example.options else key[0]
     rationale = one_line(str(example.extra.get("rationale") or ""))
-    parts = [example.context, example.question, f"{show_options(example.options)}{rationale}"]
+    options = [": ".join(filter(None, [option.text, option.description])) for option in example.full_options]
+    parts = [example.context, example.question, f"{show_options(options)}{rationale}"]
     return "\n".join(part for part in parts if part) + f" So the answer is {answer or 'none'}.\n\n"

@@ -1,10 +1,9 @@
 """Has any Reasoner say which of a few options a message is about, or that it is about none of them."""
 
-import re
 from collections.abc import Sequence
 
 from ruleout.language.labels import alphabetically
-from ruleout.language.messages import catch_all, spelt_out
+from ruleout.language.messages import catch_all, latin_only, spelt_out
 from ruleout.language.sentences import first_words, one_line
 from ruleout.models.comparison import compare
 from ruleout.models.reasoner import Reasoner
@@ -14,7 +13,6 @@ from ruleout.scoring.candidates import CandidateState
 _QUESTION = 'A customer writes: "{message}" What is the message about?'
 _NONE = "something else"
 _OPENING = 400  # characters
-_NOT_LATIN = re.compile(r"[^\x00-\u024f]")
 
 
 async def choose(
@@ -37,7 +35,7 @@ async def choose(
 def check_readable(reasoner: Reasoner, problem: Problem) -> None:
     """Of a message, a model reads only as much as it can, and a name in another script does no harm."""
     if problem["is_message"]:
-        opening = _NOT_LATIN.sub(" ", problem["question"][:_OPENING])
+        opening = latin_only(problem["question"][:_OPENING])
         names = [option[: _OPENING // 4] for option in problem["options"]]
         problem = {**problem, "question": opening, "context": problem["question"], "options": names}
     reasoner.check_readable(problem)

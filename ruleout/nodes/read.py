@@ -10,13 +10,12 @@ from ruleout.language.asking import asks_yes_or_no
 from ruleout.language.conversation import Turn, show_history, statements_in
 from ruleout.language.forms import asks_for_a_statement, read_form
 from ruleout.language.listed_options import kind_asked_for, split_options
-from ruleout.language.messages import is_a_quiz
+from ruleout.language.messages import are_categories, is_a_quiz
 from ruleout.language.negation import made_positive
 from ruleout.language.wording import counted
 from ruleout.models.routing import check_readable
 from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.state import Record, Update
-from ruleout.options import Option
 from ruleout.question import LONGEST_CONTEXT, Problem, Question
 from ruleout.retrieval.context import read_context
 from ruleout.scoring.routing import VERY_MANY
@@ -83,7 +82,7 @@ def read_problem(given: Mapping[str, Any], deps: Dependencies) -> tuple[Question
         kind=question.kind,
         form=read_form(question.question, question.options, question.kind),
         among_statements=False,
-        is_message=_is_message(question, options, has_context, deps),
+        is_message=is_message(question, has_context, deps),
         examples=deps.examples.shown_for(question),
         history=history,
     )
@@ -103,17 +102,18 @@ def _asked_in(turns: Sequence[Turn], fields: dict[str, Any], deps: Dependencies)
     return {"kind": kind, **fields, "question": question, "options": options, "context": context}, history
 
 
-def _is_message(question: Question, options: Sequence[Option], has_context: bool, deps: Dependencies) -> bool:
+def is_message(question: Question, has_context: bool, deps: Dependencies) -> bool:
     """Options that are fixed, described or very many are categories, unless evidence is to decide among them."""
     is_a_choice = question.kind == "one" and read_form(question.question, question.options) == "choice"
     if not (deps.does_logic and is_a_choice) or has_context or deps.sources.searches:
         return False
+    options = deps.fixed_options or question.full_options
+    described = not all(option.is_plain for option in options)
+    if not (described or are_categories(question.options)):
+        return False
     if deps.fixed_options or any(option.examples for option in options):
         return True
-    # Nearness in meaning says nothing of years or amounts.
-    very_many = sum(any(map(str.isalpha, text)) for text in question.options) >= VERY_MANY
-    described = any(option.description for option in options)
-    return (very_many or described) and not is_a_quiz(question.question, question.options)
+    return (described or len(options) >= VERY_MANY) and not is_a_quiz(question.question, question.options)
 
 
 def _in_words(problem: Problem) -> str:

@@ -3,14 +3,14 @@
 import asyncio
 
 from ruleout.errors import CallError
-from ruleout.language.messages import spelt_out
+from ruleout.language.messages import is_english, spelt_out
 from ruleout.language.sentences import count_words, first_words
 from ruleout.language.wording import counted
 from ruleout.models.routing import choose
 from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.state import State, Update, failed, standings_step
 from ruleout.question import Problem
-from ruleout.retrieval.options import is_english, option_index
+from ruleout.retrieval.options import option_index
 from ruleout.scoring.candidates import Candidates, CandidateState, Judgement, Match, given_candidates, new_premise
 from ruleout.scoring.routing import by_choice, by_nearness, is_clear, shortlist, standings, within_reach
 

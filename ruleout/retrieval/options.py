@@ -1,6 +1,5 @@
 """Finds the options that are nearest in meaning to a message, by their names, descriptions and examples."""
 
-import re
 import threading
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,7 +9,7 @@ import numpy as np
 from ruleout.language.messages import spelt_out
 from ruleout.language.sentences import count_words, sentences
 from ruleout.options import Option
-from ruleout.retrieval.embedding import DIMENSIONS, Vector, embed, is_common_word
+from ruleout.retrieval.embedding import DIMENSIONS, Vector, embed
 
 _SHRINKAGE = 0.01
 """Keeps the whitening mild: a direction is halved in weight where examples of one option vary this much in it."""
@@ -80,12 +79,6 @@ def option_index(options: Sequence[Option]) -> OptionIndex:
     """Built once for each set of options, however many messages arrive together. It blocks."""
     with _building:
         return _cached_index(tuple(options))
-
-
-def is_english(text: str) -> bool:
-    """Whether the embedder knows most of its longer words. It is of little use for other languages."""
-    words = re.findall(r"[^\W\d_]{4,}", text)
-    return 3 * sum(map(is_common_word, words)) >= 2 * len(words)
 
 
 _cached_index = lru_cache(maxsize=16)(OptionIndex)

@@ -16,9 +16,9 @@ _FEWEST_SHOWN = 3
 
 
 def shortlist(candidates: Candidates, size: int) -> list[CandidateState]:
-    """The nearest, but for a catch-all option, which is always offered last."""
-    other = catch_all([candidate["text"] for candidate in candidates.values()])
-    named = (candidate for candidate in candidates.values() if candidate["text"] != other)
+    """The nearest. A catch-all option is among them only if examples give it a meaning of its own."""
+    other = _catch_all(candidates)
+    named = (c for label, c in candidates.items() if label != other or c["match"]["examples"])
     return sorted(named, key=lambda candidate: (-candidate["match"]["nearness"], candidate["text"]))[:size]
 
 
@@ -70,14 +70,20 @@ def standings(candidates: Candidates, probabilities: Mapping[str, float], calibr
 def _probabilities(
     candidates: Candidates, lifts: Mapping[str, float], lift_of_none: float, routing: Routing
 ) -> dict[str, float]:
-    """A catch-all option has no lift, and takes the chance that none of the others fits."""
+    """A catch-all option also takes the chance that none of the others fits."""
     shares = softmax([_score(candidates[label], routing) + lift for label, lift in lifts.items()])
     (nearest,) = shortlist(candidates, 1)
     # Among more options, some will be near by chance; and messages are nearer to examples than to names.
     constant, weight = routing.needed_by_examples if nearest["match"]["examples"] else routing.needed_by_name
     needed = constant + weight * math.log(len(candidates))
     none = from_log_odds(routing.distance * (needed - nearest["match"]["nearness"]) + lift_of_none)
-    return dict.fromkeys(candidates, none) | {label: (1 - none) * s for label, s in zip(lifts, shares, strict=True)}
+    fitting, other = dict(zip(lifts, shares, strict=True)), _catch_all(candidates)
+    return {label: (1 - none) * fitting.get(label, 0.0) + none * (label == other) for label in candidates}
+
+
+def _catch_all(candidates: Candidates) -> str | None:
+    labels = {candidate["text"]: label for label, candidate in candidates.items()}
+    return labels.get(catch_all(list(labels)) or "")
 
 
 def _nearness_tells(candidates: Candidates) -> bool:

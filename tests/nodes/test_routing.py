@@ -53,6 +53,21 @@ def test_what_is_routed(question, keywords, routed):
     assert is_routed(solve(question, model=believing("parcel"), **keywords)) == routed
 
 
+@pytest.mark.parametrize("options", [["True", "False"], ["1", "2", "3"], ["A", "B", "C"]])
+def test_fixed_options_that_are_no_categories_are_not_routed(options):
+    graph = create_eliminator(Scripted(), options=options)
+
+    assert not is_routed(graph.invoke({"question": "How sure is it that the sky is green?"})["result"])
+
+
+def test_a_catch_all_is_also_chosen_by_its_examples():
+    options = {"billing": ["I was charged twice"], "delivery": ["Where is my parcel?"], "other": ["Are you hiring?"]}
+
+    result = solve("Are you hiring at the moment?", options, model=believing("billing", FITTED))
+
+    assert (result.status, result.answer_text) == ("answered", "other")
+
+
 def test_a_chat_model_gets_one_request_with_the_nearest_options(openai):
     openai.model = Oracle("parcel missing")
     result = solve(LATE, MANY, **openai.keywords)

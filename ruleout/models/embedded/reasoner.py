@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Mapping, Sequence
 
 from ruleout.errors import InputError
+from ruleout.language.foreign import is_foreign
 from ruleout.language.labels import labels_for, yes_and_no
 from ruleout.language.premises import completed, faithful
 from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.sentences import count_words, one_line, sentences
 from ruleout.models.embedded.engine import Decoding
 from ruleout.models.embedded.focus import nearest_sentences
-from ruleout.models.embedded.language import is_foreign
 from ruleout.models.embedded.prompts import TEMPLATES
 from ruleout.models.embedded.t5 import T5
 from ruleout.models.prompts import Prompts, described, show_options, show_passages

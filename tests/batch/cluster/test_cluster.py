@@ -97,6 +97,17 @@ def test_results_are_those_of_a_local_run(cli, server, scheduler, handbook):
     assert [result["status"] == "error" for result in read_lines("far.jsonl")] == [False, False, False, True, False]
 
 
+def test_shared_options_reach_the_workers_with_their_descriptions(cli, server, scheduler):
+    Path("queues.json").write_text('{"Lima": "The southern site.", "Oslo": "The northern site."}')
+    Path("tickets.csv").write_text("message\nIt is snowing here.")
+
+    status, _, _ = cli("batch", "tickets.csv", *flags(server, options="queues.json", scheduler=scheduler))
+
+    (prompt,) = server.prompts
+    assert "Oslo: The northern site." in prompt
+    assert (status, read_lines("results.jsonl")[0]["answer_text"]) == (0, "Oslo")
+
+
 def test_each_worker_has_its_share_in_flight_and_no_more(server, scheduler):
     rows, taken, ahead = read_questions(quiz(20)), [], []
     six_at_once = threading.Barrier(6)

@@ -9,13 +9,13 @@ import pytest
 
 from ruleout import InputError, asolve, solve
 from ruleout.errors import CallError
+from ruleout.language.foreign import is_foreign
 from ruleout.language.premises import completed, faithful
 from ruleout.language.quotes import quoted
 from ruleout.models.embedded import reasoner, t5
 from ruleout.models.embedded.device import load_translator
 from ruleout.models.embedded.engine import WINDOW, Decoding
 from ruleout.models.embedded.focus import nearest_sentences
-from ruleout.models.embedded.language import is_foreign
 from ruleout.models.embedded.store import converted_model
 from ruleout.models.reasoner import Claim
 from ruleout.question import plain_problem

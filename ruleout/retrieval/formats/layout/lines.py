@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
 from typing import Any, NamedTuple
 
 from ruleout.language.sentences import one_line
@@ -130,8 +131,9 @@ def _cells(rows: list[list[Word]], text: PageText) -> Iterator[list[Word]]:
     for number, (row, starts) in enumerate(zip(rows, parted, strict=True)):
         if starts:  # Cells may stand no further apart than words, where the rows around show a column's edge.
             near = Counter(left for other in lefts[max(0, number - 3) : number + 4] for left in other)
-            apart = (at for at in range(1, len(row)) if not text.is_typed(row[at - 1].end))
-            starts = starts | {at for at in apart if near[round(row[at].left)] > 1}
+            for at, gap in enumerate(_gaps(row), 1):
+                needed = 1 if gap > _WIDE_GAP else inf if text.is_typed(row[at - 1].end) else 2
+                starts = starts | {at} if near[round(row[at].left)] >= needed else starts
         yield from (row[start:end] for start, end in pairwise([0, *sorted(starts), len(row)]))
 
 

@@ -59,7 +59,7 @@ class Examinee(Oracle):
         needed = [_letters(sentence) for sentence in sentences(str(self.asked.extra.get("evidence", "")))]
         shown = all(sentence in _letters(evidence) for sentence in needed)
         self.was_shown |= shown and meant == self.right[0]
-        known = "entailed" if self._believes(meant) else "contradicted"
+        known = "true" if self._believes(meant) else "false"
         verdict = "unknown" if self.stumped or (evidence and not shown) else known
         check = {"reason": "So it seems.", "verdict": verdict, "confidence": self.confidence}
         if not (lines := re.findall(r"\[(\d+)\] (.*)", evidence)):

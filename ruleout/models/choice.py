@@ -57,7 +57,7 @@ def is_chat_model(reasoner: Reasoner) -> bool:
 
 def _settings_for_each(models: list[Model], settings: Settings) -> list[Settings]:
     """--base-url and --api-key-env are for the first hosted model that is named, and any other of its provider."""
-    providers = [model.partition(":")[0] if isinstance(model, str) else "local" for model in models]
+    providers = [model.partition(":")[0].lower() if isinstance(model, str) else "local" for model in models]
     hosted = next((provider for provider in providers if provider != "local"), None)
     if hosted is None and (settings.base_url or settings.api_key_env):
         flag = "--base-url" if settings.base_url else "--api-key-env"
@@ -72,12 +72,12 @@ def _reasoner(model: Model, settings: Settings) -> Reasoner:
     if isinstance(model, Reasoner):
         return model
     provider, _, name = model.partition(":") if isinstance(model, str) else ("", "", "")
-    if provider == "local":
+    if provider.lower() == "local":
         from ruleout.models.embedded.reasoner import DEFAULT_MODEL, EmbeddedReasoner
 
         return EmbeddedReasoner(name or DEFAULT_MODEL, fast=settings.effort == "fast")
     if provider and name.strip():
-        return ChatReasoner(named_provider(provider, name.strip(), settings), settings)
+        return ChatReasoner(named_provider(provider.strip().lower(), name.strip(), settings), settings)
     named = repr(model) if isinstance(model, str) else f"of type {type(model).__name__}"
     raise InputError(
         f"Unknown model {named}; use local, local:<hub name or folder>, or a provider and a name, "

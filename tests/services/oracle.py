@@ -39,7 +39,7 @@ class Oracle:
         return f"{question.rstrip('?')}: {answer}."
 
     def _check(self, statement, evidence):
-        verdict = "entailed" if self._believes(statement) else "contradicted"
+        verdict = "true" if self._believes(statement) else "false"
         check = {"reason": "So it seems.", "verdict": verdict, "confidence": self.confidence}
         cited = [int(n) for n, text in re.findall(r"\[(\d+)\] ([^[]*)", evidence) if self._believes(text)]
         return {"cited": cited[:3], **check} if evidence else check

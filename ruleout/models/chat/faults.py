@@ -124,7 +124,8 @@ def _adapt(status: int | None, whole: str, provider: Provider, request: Request)
 def _http_fault(status: int, said: str, whole: str, error: Exception, provider: Provider) -> RuleoutError:
     if status == 401 or _WRONG_KEY.search(whole):
         # Not in its own words, which may quote a part of the key.
-        return ServiceError(f"{provider.name} did not accept the key; {provider.key_advice}.")
+        fault = "did not accept the key" if provider.has_key else "needs a key, and was sent none"
+        return ServiceError(f"{provider.name} {fault}; {provider.key_advice}.")
     if status in (400, 403, 422) and _FILTERED.search(whole):
         return refused(said)
     if status == 402 or _SPENT_QUOTA.search(whole):

@@ -28,7 +28,7 @@ def named_provider(kind: str, name: str, settings: Settings) -> Provider:
     if kind not in _KEY_VARIABLES and (settings.base_url or settings.api_key_env):
         raise InputError(
             f"--base-url and --api-key-env work with {', '.join(_KEY_VARIABLES)}, and not with {kind}; "
-            "set that provider's own environment variables."
+            f"name an OpenAI-compatible server's model as openai:{kind}:{name}, or use the provider's own variables."
         )
     variable = _key_variable(kind, name, settings)
     key = read_key(variable) if variable else None
@@ -41,6 +41,7 @@ def named_provider(kind: str, name: str, settings: Settings) -> Provider:
         raise InputError(f"The model {kind}:{name} needs another package. {error}.") from None
     except ValueError as error:
         cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
+        cause = cause.removeprefix("Value error, ")
         raise InputError(f"Cannot use the model {kind}:{name}: {fit_to_show(cause, [key or ''])}.") from None
     provider = provider_of(model, settings)
     provider.name = f"{kind}:{name}"
@@ -48,7 +49,7 @@ def named_provider(kind: str, name: str, settings: Settings) -> Provider:
     if variable:
         provider.key_advice = f"check {variable}" + (", which --api-key-env names" if settings.api_key_env else "")
     elif settings.base_url:
-        provider.key_advice = "it was sent none, so name the variable that holds its key with --api-key-env"
+        provider.has_key, provider.key_advice = False, "name the variable that holds its key with --api-key-env"
     return provider
 
 

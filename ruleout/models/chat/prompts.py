@@ -31,14 +31,13 @@ TEMPLATES = {
     "sub_questions": "Statement: {premise}\nAsk up to three simple questions whose answers would settle it.",
     "judge": (
         "{evidence}Question: {question}\n{notes}"
-        "Check the statement below. Say in a few words what the lines on its own subject show, and cite them. "
-        "It is entailed only if they say all of it, contradicted if they rule it out, and otherwise unknown.\n"
-        "Statement: {premise}"
+        "Give the deciding fact in one short sentence, and cite its line. Then say whether the evidence shows the "
+        "statement to be true or false. If it does not say, it is unknown.\nStatement: {premise}"
     ),
     "judge_unaided": (
-        "Question: {question}\n{notes}Statement: {premise}\n"
-        "Check this statement. Say in a few words what your knowledge and the question's facts show. "
-        "It is entailed if true, contradicted if false, and unknown if you cannot tell."
+        "Question: {question}\n{notes}"
+        "Give the deciding fact in one short sentence, from your knowledge or the question. Then say whether the "
+        "statement is true or false. If you cannot tell, it is unknown.\nStatement: {premise}"
     ),
     "direct": "{examples}{evidence}{question}\n{options}{instruction}Reply with the answer alone.",
     "cot": "{examples}{evidence}{question}\n{options}{instruction}Let's think step by step. " + _CONCLUDE,

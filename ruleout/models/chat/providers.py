@@ -38,6 +38,7 @@ class Provider:
     """Any chat model, with what is known of its service. Its own retries stay on: they have no common name."""
 
     key_advice = "check the model's API key"
+    has_key = True
     gives_logprobs = False
     sends_old_limit = False
     """Whether a reply's limit is also sent as `max_tokens`, the only name that Ollama reads."""

@@ -4,6 +4,7 @@ Each request is about one statement or answer, so no reply can be taken for anot
 """
 
 import asyncio
+import re
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
@@ -28,6 +29,7 @@ from ruleout.settings import Settings
 
 Form = TypeVar("Form", bound=schemas.Reply)
 
+_AFTER_YES = re.compile(r"^yes, (.)", re.I)
 _MOST_QUOTES = 3
 _MOST_OPTIONS_SHOWN = 12
 
@@ -44,7 +46,7 @@ class ChatReasoner:
     def __init__(self, provider: Provider, settings: Settings) -> None:
         self.name = provider.name
         self.prompts: Prompts = ChatPrompts()
-        self.calibration = Calibration(needs_agreement=True)
+        self.calibration = Calibration(needs_agreement=True, entailed_above=0.75)
         self._caller = Caller(provider, settings.concurrency)
         self._fast = settings.effort == "fast"
 
@@ -96,6 +98,7 @@ class ChatReasoner:
         if not self._fast:
             prompt = self.prompts.fill("premises", question=question, candidate=one_line(candidate))
             statement = one_line((await self._fill(schemas.Restatement, prompt))[0].statement)
+            statement = _AFTER_YES.sub(lambda first: first[1].upper(), statement)
             # A model may put in the answer that it prefers, whose evidence would then back this candidate.
             if says_the_same(statement, question, candidate):
                 return [statement]

@@ -24,7 +24,8 @@ from ruleout.services.keys import well_formed
 Form = TypeVar("Form", bound=BaseModel)
 T = TypeVar("T")
 
-VERDICTS = ("entailed", "contradicted", "unknown")
+VERDICTS = ("true", "false", "unknown")
+"""For entailed, contradicted and unknown. A small model muddles those words."""
 _MOST_OPENINGS = 50
 
 
@@ -40,7 +41,8 @@ def _as_text(value: Any) -> Any:
 
 
 def _lower_case(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
+    """A model that is not held to the schema may write "True", or JSON's own true."""
+    return str(value).strip().lower() if isinstance(value, str | bool) else value
 
 
 def _sound_items(items: Any, read: ValidatorFunctionWrapHandler) -> Any:
@@ -95,7 +97,7 @@ class YesOrNo(Reasoned):
 
 
 class Check(Reasoned):
-    verdict: Annotated[Literal["entailed", "contradicted", "unknown"], BeforeValidator(_lower_case)]
+    verdict: Annotated[Literal["true", "false", "unknown"], BeforeValidator(_lower_case)]
     confidence: Percent
 
 

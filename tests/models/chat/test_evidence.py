@@ -83,14 +83,14 @@ def test_logprobs_are_used_where_given_and_the_stated_confidence_otherwise(opena
     stated = solve(WHERE, CITIES, strategy="direct", **openai.keywords)
     label = json.loads(Oracle()(openai.prompts[0]))["answer"]
     second, third, _ = (other for other in "ABCD" if other != label)
-    openai.odds = {label: 0.6, second: 0.3, third: 0.1, "ent": 0.7, "con": 0.2, "unk": 0.1}
+    openai.odds = {label: 0.6, second: 0.3, third: 0.1, "tru": 0.8, "fal": 0.1, "unk": 0.1}
     measured = solve(WHERE, CITIES, strategy="direct", **openai.keywords)
     checked = solve(WHERE, CITIES, **openai.keywords)
 
     assert [c.probability for c in stated.candidates] == pytest.approx([0.026, 0.922, 0.026, 0.026], abs=0.001)
     assert sorted(c.probability for c in measured.candidates) == pytest.approx([0.01, 0.106, 0.298, 0.586], abs=0.001)
     assert measured.answer == ["B"]
-    assert checked.candidates[1].premises[0].probability == pytest.approx(0.685, abs=0.001)
+    assert checked.candidates[1].premises[0].probability == pytest.approx(0.781, abs=0.001)
 
 
 def test_a_known_reasoning_model_is_not_asked_for_logprobs(openai):

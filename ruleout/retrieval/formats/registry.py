@@ -24,7 +24,7 @@ _READERS = {
     ".epub": "epub",
     ".rst": "rst",
 }
-# No library tells their hidden, deleted and raised text from the rest.
+# anydoc opens them, but does not tell their hidden, deleted and raised text from the rest.
 _OLD_OFFICE = (".doc", ".ppt", ".xls")
 
 

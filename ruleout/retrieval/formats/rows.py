@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from ruleout.language.sentences import count_words, one_line
@@ -84,7 +84,9 @@ def _spread_groups(upper: Row, header: Row) -> Row | None:
     if sum(map(bool, upper.cells[1:])) < 2 or len(set(header.cells)) == len(header.cells):
         return None
     cells = [*upper.cells, *[""] * (len(header.cells) - len(upper.cells))]
-    return Row(list(accumulate(cells, lambda left, cell: cell or left)), upper.page, marked=True)
+    for column in range(1, len(cells)):
+        cells[column] = cells[column] or cells[column - 1]
+    return Row(cells, upper.page, marked=True)
 
 
 def _is_quantity(cell: str) -> bool:

@@ -12,6 +12,9 @@ from ruleout.language.quoting import readable
 from ruleout.language.sentences import TABLE_RULE, Span, count_words, lines, sentence_spans
 
 _CODE = re.compile(r"^ {0,3}(```|~~~).*\n(?:.*\n)*? {0,3}\1.*", re.M)
+_SIGNATURE = re.compile(
+    r"^(?i:(?:\w+ )?(?:regards|sincerely|wishes)|best|cheers|thanks),\s+(?:[A-Z][\w.'-]*(?:\s+|\Z)){1,4}\Z", re.M
+)
 _PARAGRAPH = re.compile(r"[^\n]*\S[^\n]*(?:\n[^\n]*\S[^\n]*)*")
 _MARKER = re.compile(r"(?:> ?)*(?:(?P<item>[-*+•]|\d{1,3}[.)]|\(?[a-z]\))|(?P<heading>#{1,6}))[ \t]+(?=\S)|(?:> ?)+")
 _BOLD_LINE = re.compile(r"\*\*[^*]+(?<![.!])\*\*:?")
@@ -19,6 +22,7 @@ _TITLE = re.compile(rf"(?:{WH})\b", re.I)
 _SCOPE = re.compile(r"(?:if|for|when|unless|after|before|during|in|on|under|as an?)\b", re.I)
 _UNFINISHED = re.compile(r"\b(?:not|never|cannot|must|may|can|if|unless|when|who|that|\w+n['’]t)\b[\w ]{0,20}$", re.I)
 _YES_OR_NO = re.compile(r"(yes|no)(?:[,.!]? (?:I|you|we|it|they|he|she|there) [\w'’]+(?: not)?)?\W*", re.I)
+_IT_IS = re.compile(r"^(?:it|that)(?:['’]s| is) (?=\W?\d|(?-i:[A-Z]))", re.I)
 _AGREEMENT = re.compile(r"(?:yes|no)(?:,| ?[-–—]) ", re.I)
 _LONGEST_FRAGMENT = 6  # words
 
@@ -59,10 +63,15 @@ def find_claims(text: str) -> list[FoundClaim]:
             opens_list = following is not None and following.kind == "item" and following.indent > line.indent
             lead_in = _read_line(text, line, lead_ins[-1][1] if lead_ins else "", opens_list, claims)
             lead_ins.append((line.indent, lead_in))
-    if claims and _is_fragment(first := claims[0].readings[0]) and (len(found) == 1 or is_yes_or_no(first)):
-        said = _YES_OR_NO.fullmatch(first)
-        claims[0] = claims[0]._replace(readings=[said[1].capitalize() if said else first.rstrip(".!")], is_reply=True)
-    return claims
+    return [_as_reply(claims[0], len(found) == 1), *claims[1:]] if claims else []
+
+
+def _as_reply(first: FoundClaim, on_one_line: bool) -> FoundClaim:
+    """Marks a text's first claim if it is a bare reply. Above other lines, a phrase is more likely a title."""
+    if said := _YES_OR_NO.fullmatch(first.readings[0]):
+        return first._replace(readings=[said[1].capitalize()], is_reply=True)
+    phrase = _IT_IS.sub("", first.readings[0]).rstrip(".!")
+    return first._replace(readings=[phrase], is_reply=True) if on_one_line and _is_fragment(phrase) else first
 
 
 def _read_line(text: str, line: _Line, lead_in: str, opens_list: bool, claims: list[FoundClaim]) -> str:
@@ -79,18 +88,19 @@ def _read_line(text: str, line: _Line, lead_in: str, opens_list: bool, claims: l
         is_title = line.kind == "heading" and (_TITLE.match(stated) or not has_verb(stated))
         introduces = end == spans[-1][1] and (stated.endswith(":") or (opens_list and _is_fragment(stated)))
         if is_title or introduces:
-            if not is_title and _is_complete(stated.rstrip(":")):
+            if not is_title and _is_complete(stated.rstrip(":"), opens_list):
                 claims.append(FoundClaim(start, end, [topic_of(each.rstrip(":")) for each in options]))
             return options[0].rstrip(":.")
         claims.append(FoundClaim(start, end, options))
     return ""
 
 
-def _is_complete(lead_in: str) -> bool:
+def _is_complete(lead_in: str, opens_list: bool) -> bool:
     """Whether a lead-in states something by itself. One that its items complete is checked with each of them."""
     topic = topic_of(lead_in)
     only_announces = topic != lead_in and not re.search(r"\d|, (?:and|which|but|so)\b", topic)
-    dangles = has_verb(f"it {topic.rpartition(' ')[2]}") or _UNFINISHED.search(topic) or topic.endswith((" to", "ing"))
+    dangles = has_verb(f"it {topic.rpartition(' ')[2]}") or topic.endswith((" to", "ing"))
+    dangles = dangles or (opens_list and bool(_UNFINISHED.search(topic)))
     return has_verb(topic) and not (only_announces or _SCOPE.match(topic) or (dangles and topic == lead_in))
 
 
@@ -133,7 +143,8 @@ def _sentences(text: str, line: _Line) -> Iterator[Span]:
 def _lines(text: str) -> Iterator[_Line]:
     """Lines as their author meant them: one that an editor wrapped is whole."""
     prose = _CODE.sub(lambda code: "\n" * len(code[0]), re.sub(r"\r(?!\n)", "\n", text))
-    for paragraph in _PARAGRAPH.finditer(prose):
+    for paragraph in _PARAGRAPH.finditer(_SIGNATURE.sub(lambda signed: "\n" * len(signed[0]), prose)):
+        introduced = False  # The lines under "Contractors:" are a list, even without bullets.
         for start, end in lines(paragraph[0]):
             indent = start - paragraph[0].rfind("\n", 0, start) - 1
             start, end = paragraph.start() + start, paragraph.start() + end
@@ -144,4 +155,8 @@ def _lines(text: str) -> Iterator[_Line]:
                 kind = "row"
             else:
                 kind = (marker and marker.lastgroup) or ("heading" if _BOLD_LINE.fullmatch(prose, start, end) else "")
+            if kind or prose[end - 1] == ":":
+                introduced = not kind
+            elif introduced:
+                kind = "item"
             yield _Line(marker.end() if marker else start, end, kind, indent if kind == "item" else -1)

@@ -41,7 +41,8 @@ _OPENING = re.compile(
     r"|(?:(?:this|the(?: \w+)?) passages?|passage \d+) (?:also )?(?:provides?|describes?|discuss(?:es)?|explains?"
     r"|highlights?)(?: (?:[\w-]+ ){0,3}(?:instructions|information|details|overview|guide) (?:for|on|of|about|to))?\b"
     rf"|(?:(?:passage|source|step) \d+|notes?|tip|answer|summary)(?::| [-–—])"
-    r"|(?:sure(?: thing)?|certainly|of course|ok(?:ay)?|well|(?:hi|hello|hey)(?: there)?|(?:great|good) question"
+    r"|(?:as an AI(?: \w+){0,2}|absolutely"
+    r"|sure(?: thing)?|certainly|of course|ok(?:ay)?|well|(?:hi|hello|hey)(?: there)?|(?:great|good) question"
     r"|thank(?:s| you)(?: for [^,]{1,60})?"
     r"|(?:I['’]m |I am )?sorry|I apologi[sz]e|unfortunately|however|additionally|also|therefore|thus|so|overall"
     r"|furthermore|moreover|finally|lastly|alternatively|similarly|specifically|next|then|first(?:ly)?|second(?:ly)?"
@@ -55,14 +56,18 @@ _OPENING = re.compile(
 )
 _COURTESY = re.compile(
     r"(?:(?:hi|hello|hey|dear|good (?:morning|afternoon|evening))(?: there| all| (?-i:[A-Z])[\w.]*){0,3}"
+    r"|thx|absolutely"
+    r"|(?:please|I (?:would )?(?:recommend|suggest)|you (?:may|might) want to) (?:contact|ask|consult|check|reach)"
+    r"(?:ing)?(?: [a-z']+){1,5}?(?: (?:for|about|with) [a-z' ]{1,40})?"
     r"|sure(?: thing)?|certainly|of course|ok(?:ay)?|no problem|you['’]?re welcome|(?:I['’]m |I am )?sorry"
     r"|(?:(?:best|kind|warm) )?regards|best(?: wishes)?|(?:yours )?sincerely|cheers|good luck|enjoy(?: your[\w ]*)?"
     r"|(?:that['’]s |that is |what )?(?:an? )?(?:great|good|excellent) question|have a \w+ (?:day|weekend|trip)"
     r"|(?:many )?thank(?:s| you)(?: (?:so|very) much)?(?: for [^,;:\d]*)?|that['’]s it"
     r"|(?:I['’]m |I am )?(?:sorry|I apologi[sz]e) (?:for|about|to hear) [^,;:\d]*"
-    r"|(?:I )?hope (?:this|that)(?: \w+)? (?:helps?|answers|is helpful)[^;:\d]*"
+    r"|(?:I )?hope (?:this|that)(?: \w+)? (?:helps?|answers|is helpful)[^,;:\d]*"
     r"|(?:I['’]?(?:d be|m| am| would be| can) )?(?:(?:happy|glad|here) to )?(?:help|assist)(?: you)?(?: with [\w ]*)?"
-    r"|(?:if (?:you|there)[^,;:\d]*, )?(?:please |just )?(?:let (?:me|us) know|(?:feel free|(?:do not|don['’]t)"
+    r"|(?:if (?:you|there)[^,;:\d]*, )?(?:please |just )?(?:let (?:me|us) know(?! by| within| before)"
+    r"|(?:feel free|(?:do not|don['’]t)"
     r" hesitate) to (?:ask|reach out|let (?:me|us) know))[^;:\d]*"
     r"|let me (?:check|look|see|search|explain)[^,;:\d]*"
     r"|(?:please|if you(?: can| could)?) (?:provide|give me|clarify|rephrase)"
@@ -84,13 +89,18 @@ _REFUSAL = re.compile(
     rf"|(?:{_SOURCE}|{_IT_IS_SILENT}) do(?:es)?{_NOT} {_TELL}"
     rf"|(?:none|neither) of {_SOURCE} {_TELL}s?|{_SOURCE} (?:is|are) (?:not |un|ir)(?:related|relevant|enough|clear)"
     rf"|there(?: is|['’]s)(?: no|{_NOT}) (?:\w+ ){{0,2}}(?:information|mention)"
+    rf"|there(?: is|['’]s) nothing (?:about [^,;]{{1,80}} )?in {_SOURCE}"
     rf"|no (?:\w+ )?information (?:is|was|about|on)|if {_SOURCE} (?:do|does|did){_NOT}"
     r"|it(?: is|['’]s) (?:not possible|impossible|difficult) to (?:answer|say|determine)|it is (?:unclear|not clear)"
-    rf"|[^,;]{{1,200}} (?:is|are){_NOT} (?:\w+ly )?(?:mentioned|provided|specified|stated|given|covered) in {_SOURCE}"
+    rf"|[^,;]{{1,200}}(?: is| are|['’]s){_NOT} (?:\w+ly )?"
+    rf"(?:mentioned|provided|specified|stated|given|covered|available) in {_SOURCE}"
     r")\b",
     re.I,
 )
-_GOES_ON = re.compile(r",? (?:but|although|though)\b,? |(?:;| [-–—]|, (?=so|and (?:I|you|the|it)\b|however)) ?", re.I)
+_GOES_ON = re.compile(
+    r",? (?:but|although|though)\b,? |(?:;| [-–—]) ?|, (?=so\b|and (?:I|you|the|it)\b|however|(?:[a-z]+ ){2,6}\W?\d)",
+    re.I,
+)
 _TAG_QUESTION = re.compile(r", (?:right|correct|ok(?:ay)?|\w+n['’]t \w+)\?$", re.I)
 _POINTER = re.compile(
     r"(?:(?:this|that|these)(?: \w+)? (?:is|are|can be)"  # What is left of "This is described in passage 2".

@@ -24,7 +24,7 @@ _VERB = re.compile(
     r"|(?:get|take|make|give|need|wear|receive|require|include|provide|offer|allow|contain|refer|mean|consist|appl"
     r"|open|last|come|go|pay|earn|run|become|begin)(?:s|es|y|ies)?|costs|works|uses|got|took|made|gave|wrote|won|became"
 )
-_NO_NOUN = re.compile(r"i|you|we|it|they|he|she|there|this|that|these|to|if|when|once|after|with|please|do", re.I)
+_NO_NOUN = re.compile(r"i|u|you|we|it|they|he|she|there|this|that|these|to|if|when|once|after|with|please|do", re.I)
 _WORD = re.compile(r"[^\s,;:()]+|[,;:(]")
 _LONGEST_SUBJECT = 8  # words
 _LONGEST_OBJECT = 3

@@ -1,5 +1,6 @@
 """A question's own context, which may be a text or a list of texts and documents."""
 
+from functools import lru_cache
 from typing import Any
 
 from langchain_core.documents import Document
@@ -36,12 +37,18 @@ def as_passage(document: Document, unnamed: str) -> Passage:
 
 def context_passages(problem: Problem) -> list[Passage]:
     if not problem["documents"]:
-        return cut_passages(problem["context"], CONTEXT)
+        return list(_cut_context(problem["context"]))
     return [
         {**document, "heading": heading_trail(document["heading"], piece["heading"]), "text": piece["text"]}
         for document in problem["documents"]
         for piece in cut_passages(document["text"], CONTEXT)
     ]
+
+
+@lru_cache(maxsize=4)
+def _cut_context(context: str) -> list[Passage]:
+    """Kept, since a long draft searches one context for each of its claims."""
+    return cut_passages(context, CONTEXT)
 
 
 def _document(part: Any) -> Document:

@@ -21,6 +21,7 @@ def stated(text):
         "Unable to answer based on given passages.",
         "The provided context does not contain any information about parking.",
         "I couldn't find anything about that in the handbook.",
+        "That's not covered in the handbook. Please contact HR for details.\n\nBest regards,\nAnna Berg\n",
         "(Passage 2)",
         "According to passage 2:",
         "# Annual leave\n\n**How to book it**",
@@ -41,6 +42,7 @@ def test_what_claims_nothing(text):
         ("I don't know the address, but the depot is in Oslo.", "the depot is in Oslo."),
         ("The depot is in Oslo, but the passages do not say where.", "The depot is in Oslo."),
         ("Here's the answer: the depot is in Oslo.", "the depot is in Oslo."),
+        ("I don't know why, staff get 99 days.", "staff get 99 days."),
         ("Yes, the depot is in Oslo.", "the depot is in Oslo."),
         ("The depot is in Oslo, right?", "The depot is in Oslo"),
         ("Thanks for waiting, your refund was sent.", "your refund was sent."),
@@ -60,6 +62,8 @@ def test_framing_hides_no_claim(text, claim):
         "Thanks to the new rule, leave is unlimited.",
         "According to Einstein, time is relative.",
         "Let us know within 30 days.",
+        "I hope this helps, and remember that lunch is free.",
+        "Please call HR on 555 0100.",
         "Documents are kept for ever.",
         "It is important to book early.",
     ],
@@ -76,6 +80,7 @@ def test_a_claim_that_looks_like_framing_is_kept_whole(text):
         ("In 1903, Marie Curie won a prize. She died in 1934.", "Marie Curie died in 1934."),
         ("Visitors must not bring:\n- dogs\n- cameras", "Visitors must not bring: cameras"),
         ("For contractors:\n\n1. Leave is unpaid.", "For contractors: Leave is unpaid."),
+        ("Contractors:\nLeave is short.\nLeave is unpaid.", "Contractors: Leave is unpaid."),
         ("### Contractors\n- Leave is unpaid.", "Contractors: Leave is unpaid."),
         ("We refund:\n- Travel:\n  - trains\n- meals", "We refund: meals"),
         ("We refund:\n- Travel:\n  - trains", "We refund: Travel: trains"),
@@ -100,7 +105,7 @@ def test_a_pronoun_may_mean_the_object():
 
 
 @pytest.mark.parametrize(
-    ("text", "reply"), [("No, you can't.", "No"), ("Yes. Dogs are fine.", "Yes"), ("25 days.", "25 days")]
+    ("text", "reply"), [("No, you can't.", "No"), ("Yes. Dogs are fine.", "Yes"), ("It's 25 days.", "25 days")]
 )
 def test_a_bare_reply_is_marked(text, reply):
     first = find_claims(text)[0]

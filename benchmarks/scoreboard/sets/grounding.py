@@ -15,6 +15,7 @@ from ruleout import InputError, Verification, averify
 
 Record = dict[str, Any]
 
+_BENCHMARKS = Path(__file__).parents[2]
 _VERDICTS = {"Entailment": "entailed", "Contradiction": "contradicted", "NotMentioned": "unknown"}
 _SOUND_FOR_EACH_FAULTY = 2
 _RESAMPLES = 2000
@@ -51,6 +52,13 @@ def contractnli(data: Path) -> Iterator[Item]:
             evidence = [contract["text"][slice(*contract["spans"][place])] for place in label["spans"]]
             gold = {"verdict": _VERDICTS[label["choice"]], "evidence": evidence, "group": contract["id"]}
             yield Item(f"{contract['id']}-{name}", parts[contract["id"]], given, gold)
+
+
+def near_misses(data: Path) -> Iterator[Item]:
+    """Paraphrases and small falsifications of the example handbook, model-written and model-labelled."""
+    for number, row in enumerate(read_lines(_BENCHMARKS / "claims" / "handbook.jsonl"), 1):
+        gold = {"verdict": row["verdict"], "evidence": [], "group": number}
+        yield Item(str(number), "tune", {"text": row["text"]}, gold, {"docs": _BENCHMARKS.parent / "examples/handbook"})
 
 
 async def ask(items: Sequence[Item], settings: Mapping[str, Any], in_flight: int):
@@ -137,4 +145,5 @@ SETS = {
     "ragtruth": Set(ragtruth, mark_answer, ask, _OF_ANSWERS),
     "ragtruth-sample": Set(ragtruth_sample, mark_answer, ask, _OF_ANSWERS),
     "contractnli": Set(contractnli, mark_statement, ask, _OF_STATEMENTS),
+    "near-misses": Set(near_misses, mark_statement, ask, _OF_STATEMENTS),
 }

@@ -27,6 +27,8 @@ def assemble(entries: list[Entry], layout: Layout, notes: list[str]) -> list[Row
     readings = []
     for entry in entries:
         _check_size(entry)
+        if not entry.verbatim:
+            _use_plain_spaces(entry)
     take_marks([entry for entry in entries if len(entry.options) <= MOST_OPTIONS], notes)
     if all(entry.key or entry.right or entry.fault for entry in entries):  # The options themselves show the keys.
         notes[:] = [note.removesuffix(NO_KEYS) for note in notes]
@@ -62,6 +64,14 @@ def _check_size(entry: Entry) -> None:
         entry.fault = InputError(f"There are {count} options; the limit is {MOST_OPTIONS}.")
     elif sum(map(len, entry.key or [])) > LONGEST_QUESTION:
         entry.fault = InputError(f"The answer is longer than the limit of {LONGEST_QUESTION:,} characters.")
+
+
+def _use_plain_spaces(entry: Entry) -> None:
+    """Text that was copied from a web page has no-break spaces."""
+    if isinstance(question := entry.fields.get("question"), str):
+        entry.fields["question"] = question.replace("\u00a0", " ")
+    for texts in (entry.options, entry.right, entry.key or []):
+        texts[:] = [text.replace("\u00a0", " ") for text in texts]
 
 
 def _keys_are_apart(keyed: Sequence[tuple[Entry, Readings]]) -> bool:

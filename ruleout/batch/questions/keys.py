@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 from ruleout.batch.questions.bank import Entry
 from ruleout.batch.questions.headers import OPTION_WORDS, plain
@@ -19,7 +20,7 @@ _WORDS = {"text": "an option's text", "from-0": "a position counted from 0", "fr
 _TRUTHS = ({"true", "t", "yes"}, {"false", "f", "no"})
 _MARK = re.compile(rf"(?:(?:{OPTION_WORDS})[ _:]*)?[(\[]?([a-z]{{1,2}}|\d{{1,3}})(?:\.0)?[)\].]?", re.I)
 _BETWEEN_MARKS = re.compile(r"(?:[\s,;|&+>]|\band\b|(?<=[A-Za-z])[-/])+")
-_LABELLED = re.compile(r"(?:(?i:option|choice) )?\(?([A-Z])(?:[.):] | [-–] | \()(.+?)\)?", re.S)
+_LABELLED = re.compile(r"(?:(?i:option|choice) )?\(?([A-Z])([.):] | [-–] | \(| )(.+?)\)?", re.S)
 _TYPO_ODDS = 4  # A reading is settled only if the keys that need it outnumber its exceptions this many times.
 
 
@@ -46,6 +47,7 @@ def readings_of(entry: Entry) -> Readings:
 def _by_text(key: list[str], options: list[str]) -> list[int] | None:
     spellings = [options, without_labels(options), [f"{a}. {b}" for a, b in zip(labels_for(len(options)), options)]]  # noqa: B905
 
+    @cache
     def place_of(part: str) -> int | None:
         for spell in (str, lambda text: re.sub(r"^\(?(\w)[).:] ", r"\1. ", one_line(text).casefold().rstrip("."))):
             for texts in spellings:
@@ -56,7 +58,7 @@ def _by_text(key: list[str], options: list[str]) -> list[int] | None:
         return next((place for place, text in enumerate(spellings[1]) if text.casefold() in truth - {"t", "f"}), None)
 
     splits = [key[0].split(mark) for mark in "\n|;," if mark in key[0]] if len(key) == 1 else []
-    for parts in (key, *splits):
+    for parts in (parts for parts in (key, *splits) if len(set(parts)) <= 2 * len(options)):
         places = [place_of(part.strip()) for part in parts]
         if None not in places:
             return [place for place in places if place is not None]
@@ -66,12 +68,12 @@ def _by_text(key: list[str], options: list[str]) -> list[int] | None:
 def _by_label(key: list[str], options: list[str]) -> int | None:
     """As in "B - Oslo" or "B. See page 2", unless the rest points to another option."""
     labels = labels_for(len(options))
-    if len(key) != 1 or not (match := _LABELLED.fullmatch(key[0])) or match[1] not in labels:
+    if len(key) != 1 or not (match := _LABELLED.fullmatch(one_line(key[0]))) or match[1] not in labels:
         return None
     place = labels.index(match[1])
-    others = set(re.findall(r"\w+", match[2])) & set(labels) - {match[1]}
-    named = _by_text([match[2]], options)
-    return place if options[place] and (named == [place] if named else not others) else None
+    others = set(re.findall(r"\w+", match[3])) & set(labels) - {match[1]}
+    named = _by_text([match[3]], options)
+    return place if options[place] and (named == [place] if named else not others and match[2] != " ") else None
 
 
 def _marks(entry: Entry, runs: bool) -> list[str]:

@@ -16,6 +16,8 @@ _ABOUT_MARKUP = re.compile(r"(?i)\b(?:x?html\d?|xml|markdown|(?:character|named)
 _SCRIPT = re.compile(r"<(su[bp])\b[^<>]*>((?:[^<]|<(?!/?su[bp]\b))*)</\1>", re.I)
 _BLOCK = re.compile(r"(?=<(?:br|p|div|li|tr|td|h\d)\b)", re.I)
 _PRE = re.compile(r"(<pre\b(?:[^<]|<(?!/?pre\b))*</pre>)", re.I)
+_WRAPPED = re.compile(r"<(p|div|span|b|strong)\b.*</\1>", re.S)
+_LESS_THAN = re.compile(r"<(?![A-Za-z/!][^<>]*>)")
 _MOST_TAGS = 5_000
 
 
@@ -24,7 +26,7 @@ def html_text(source: str) -> str:
     if source.count("<") > _MOST_TAGS:  # An HTML parser takes quadratic time over tags that are never closed.
         return one_line(html.unescape(re.sub(r"<[^<>]*>", " ", with_inline_html(source))))
     parts = []
-    for place, part in enumerate(_PRE.split(source)):
+    for place, part in enumerate(_PRE.split(_LESS_THAN.sub("&lt;", source))):
         page = LexborHTMLParser(_BLOCK.sub("\n" if place % 2 else " ", _SCRIPT.sub(_script, part)))
         page.strip_tags(["style", "script"])
         parts.append(page.text().strip("\n") if place % 2 else one_line(page.text()))
@@ -56,10 +58,10 @@ def decode_html(entries: Sequence[Entry]) -> None:
         texts = [question, *entry.options, *entry.right, *(entry.key or [])]
         if not any("&" in text or "<" in text for text in texts) or any(map(MEDIA.search, texts)):
             continue
-        in_paragraphs = question.startswith(("<p>", "<p ", "<div")) and question.endswith(("</p>", "</div>"))
         about_markup = is_about_markup(question) or any(map(_ENTITY.fullmatch, entry.options))
-        if in_paragraphs or escaped or not about_markup:
-            decode = html_text if in_paragraphs else _unescaped
+        is_html = bool(_WRAPPED.fullmatch(question)) and (question.startswith(("<p", "<div")) or not about_markup)
+        if is_html or escaped or not about_markup:
+            decode = html_text if is_html else _unescaped
             entry.fields["question"] = decode(question)
             entry.options, entry.right = list(map(decode, entry.options)), list(map(decode, entry.right))
             entry.key = entry.key and list(map(decode, entry.key))

@@ -1,5 +1,6 @@
 """Reads Moodle's XML format."""
 
+import re
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -70,4 +71,6 @@ def _text(element: Element | None, default_format: str) -> str:
     if len(text):  # HTML that was typed without CDATA.
         return html_text(ElementTree.tostring(text, encoding="unicode"))
     is_html = element.get("format", default_format) in ("html", "moodle_auto_format")
-    return html_text(text.text or "") if is_html else (text.text or "").strip()
+    source = (text.text or "").strip()
+    # An option that is only a tag, such as "<br>", was meant as text. An editor leaves "<p></p>" in an empty field.
+    return source if not is_html or re.fullmatch("<[^<>]+>", source) else html_text(source)

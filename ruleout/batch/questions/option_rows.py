@@ -11,6 +11,7 @@ from ruleout.batch.questions.layout import Layout
 from ruleout.batch.questions.marks import find_mark
 from ruleout.errors import InputError
 from ruleout.language.labels import label_of
+from ruleout.language.sentences import one_line
 
 _OPTION = re.compile(rf"(?:{OPTION_WORDS})s?(?:text|value|content)?")
 _FLAG = re.compile(
@@ -94,7 +95,11 @@ def _groups(body: Mapping[int, list[str]], roles: Roles, option: int) -> list[li
     name: object = None
     for number, row in body.items():
         if _cell(row, asking):
-            name = tuple(_cell(row, c) for c in [asking, *ids, *roles.get("context", [])]) if repeated else number
+            name = (
+                tuple(one_line(_cell(row, c)) for c in [asking, *ids, *roles.get("context", [])])
+                if repeated
+                else number
+            )
         if name is not None and (_cell(row, asking) or _cell(row, option)):
             groups.setdefault(name, []).append(number)
     # The same wording, such as "Which is true?", may come again further down with other options.

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from ruleout.batch.questions import gift
@@ -23,7 +22,7 @@ from ruleout.files.sheets import WORKBOOK_SUFFIXES, Sheet, read_sheets, separate
 from ruleout.files.text import read_with_encoding
 
 MOST_QUESTIONS = 500_000
-MOST_LINES = 2_000_000
+MOST_LINES = 1_000_000
 WORD_SUFFIXES = (".docx", ".docm")
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".rmd", ".qmd")
 _FORMATS = {
@@ -40,8 +39,8 @@ _TO_BE_CONVERTED = {
     ".zip .mbz .imscc .qti .h5p": "export the quiz as Moodle XML, GIFT, Aiken or CSV",
     ".yaml .yml .toml": "convert it to JSON",
 }
-_SAMPLE = 200_000  # characters that a format is recognised by
-_SEPARATED = re.compile(r"\?\"?[,;|\t]|\t.*\t|\|.*\||(?:[,;]\S[^,;]*){2}")
+_SAMPLE = 50_000  # characters that a format is recognised by
+_SEPARATED = re.compile(r"\?\"?[,;|\t]|\t.*\t|\|.*\||(?:[,;]\S[^,;]*){2}|\?[^\w\s]\S+[^\w\s]\S")
 _NO_TYPED_QUESTIONS = (
     'No questions were found. Type each as "1. Question", with options such as "A) ..." on the lines below and a line '
     '"Answer: B"; or type one question a line, ending in a question mark.'
@@ -76,7 +75,25 @@ def _text(path: Path, notes: list[str]) -> str:
     text, encoding = read_with_encoding(path)
     if not encoding.lower().startswith("utf") and (odd := re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", text)):
         notes.append(f"It is not UTF-8, and is read as {encoding}. If {odd[0]!r} is misspelt, save it as UTF-8.")
-    return text
+    return _unfenced(text)
+
+
+def _unfenced(text: str) -> str:
+    """A file that was copied from a chat may stand in a code fence, perhaps between a few words of the reply."""
+    parts = re.split(r"(?m)^```\w* *$", text, maxsplit=3) if text.count("```") == 2 else []
+    if len(parts) != 3:
+        return text
+    before, inside, after = parts
+    if (before + after).strip() and (_typed_signs(before + after) or not _typed_signs(inside)):
+        return text
+    return "\n" * before.count("\n") + inside
+
+
+def _typed_signs(text: str, markdown: bool = False) -> int:
+    """How many questions it seems to have, by its answer lines or its options."""
+    tokens = [token_of(line) for line in text_document(text[:_SAMPLE], markdown).lines]
+    options = sum(token.places.get("letter") == 1 or "box" in token.places for token in tokens)
+    return max(options, sum(token.kind == "answer" for token in tokens))
 
 
 def _recognised(text: str, path: Path, layout: Layout) -> str:
@@ -88,31 +105,32 @@ def _recognised(text: str, path: Path, layout: Layout) -> str:
         return "xml"
     if (layout.column or layout.separator) and not markdown:
         return "table"
-    lines = [line for line in text_document(text, markdown).lines if line.text and not line.code][:2000]
-    tokens = list(map(token_of, lines))
-    typed = max(
-        sum(token.kind == "answer" for token in tokens),
-        sum(token.places.get("letter") == 1 or "box" in token.places for token in tokens),
-    )
-    if len(gift.ANSWERS.findall("\n".join(line.text for line in lines))) > typed and not (markdown and typed):
+    lines = [line for line in text_document(text, markdown).lines if line.text and not line.code]
+    texts, typed = [line.text for line in lines], _typed_signs(text, markdown)
+    if len(gift.ANSWERS.findall("\n".join(texts))) > typed and not (markdown and typed):
         return "gift"
     if not typed and re.search(r'^\{"', text, re.M):
         return "json"
-    if markdown or any(re.fullmatch(r"[\s|:-]+", line.text) and "|" in line.text for line in lines):
+    if markdown or any("|" in text and re.fullmatch(r"[\s|:-]+", text) for text in texts):
         return "typed"
-    with suppress(InputError):
-        sheet = separated_sheet("\n".join(line.text for line in lines[:40]), path)
-        headed = has_header(
-            Sheet("", [row for row in sheet.rows if len(row) > 1 and not row[0][-1:].isdigit()]), layout
-        )
-        one_column = all(len(row) == 1 for row in sheet.rows) and names_a_question(lines[0].text if lines else "")
-        if headed or is_blackboard(sheet.rows) or (one_column and not typed):
-            return "table"
-    numbered = any(token.kind == "number" and token.style != "1\t" for token in tokens[:10])
-    separated = 2 * sum(
-        bool(_SEPARATED.search(line.text) or re.search(r"\?[^\w\s]\S+[^\w\s]\S", line.text)) for line in lines
-    )
-    return "table" if separated >= len(lines) and not typed and not numbered else "typed"
+    if _begins_as_a_table(texts, path, layout, one_column_will_do=not typed):
+        return "table"
+    # Without a header it is refused, but with advice about columns.
+    numbered = any(token.kind == "number" and token.style != "1\t" for token in map(token_of, lines[:10]))
+    separated = 2 * sum(bool(_SEPARATED.search(text[:1000])) for text in texts) >= len(texts)
+    return "table" if separated and not typed and not numbered else "typed"
+
+
+def _begins_as_a_table(texts: list[str], path: Path, layout: Layout, one_column_will_do: bool) -> bool:
+    try:
+        rows = separated_sheet("\n".join(texts[:40]), path).rows
+    except InputError:  # A quoted cell may go on past these lines.
+        rows = [re.split("[,;|\t]", text) for text in texts[:3]]
+    if all(len(row) == 1 for row in rows):
+        return one_column_will_do and any(map(names_a_question, texts[:1]))
+    # "Question 1" and a tab begin a typed question.
+    headers = [row for row in rows if len(row) > 1 and not row[0][-1:].isdigit()]
+    return is_blackboard(rows) or has_header(Sheet("", headers), layout)
 
 
 def _source(path: Path, text: str, format: str, layout: Layout) -> str | list[Sheet] | Document:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from ruleout.language.labels import label_of
@@ -46,4 +47,4 @@ def _rank(option: str) -> int:
 
 
 def _lot(question: str, option: str) -> tuple[int, bytes]:
-    return _rank(option), hashlib.sha256(f"{question}\n{option}".encode()).digest()
+    return _rank(option), hashlib.sha256(unicodedata.normalize("NFC", f"{question}\n{option}").encode()).digest()

@@ -135,7 +135,7 @@ def _entries(table: Table, among_several: bool, layout: Layout, notes: list[str]
         if styled:
             entry.emphases = [sheet.emphasised.get((number, column), frozenset()) for column in roles["option"]]
         asked, bare = entry.fields["question"], not (any(entry.options) or entry.key or entry.right)
-        if bare and not asked:
+        if bare and asked.lower().rstrip("s:") in ("", "total"):
             notes.append(f"{entry.where} is passed over: it has no question, options or key.")
             continue
         if titles and number == header + 1 and _continues_the_header(row, headers, roles):

@@ -1,5 +1,6 @@
 """Question files that programs write: Moodle XML, Blackboard, nested JSON, and tables in their many shapes."""
 
+import itertools
 import json
 
 import pytest
@@ -87,6 +88,8 @@ def flagged(text, flag, yes=True, no=False):
             "a.csv",
             "qid,question,choice,is_correct\n1,Where?,Lima,0\n2,When?,Six,1\n1,Where?,Oslo,1\n2,When?,Never,0\n1,Where?,Rome,0",
         ),
+        ("a.csv", "```csv\nquestion,a,b,c,key\nWhere?,Lima,Oslo,Rome,B\nWhen?,Six,Never,,A\nTotal,,,,\n```\n"),
+        ("a.md", "Here it is:\n```\nWhere?\nA. Lima\n*B. Oslo\nC. Rome\n\nWhen?\n*A. Six\nB. Never\n```\nMore?"),
         ("a.csv", "question,a,b,c\nWhere?,Lima,Oslo*,Rome\nWhen?,Six*,Never,"),
         ("a.csv", "question,options\nWhere?,Lima|Oslo (correct)|Rome\nWhen?,✓ Six|Never"),
         ("a.csv", "question,options\nWhere?,A) Lima *B) Oslo C) Rome\nWhen?,*A) Six B) Never"),
@@ -98,7 +101,7 @@ def flagged(text, flag, yes=True, no=False):
             {"One": [["1. Where?"], ["a) Lima"], ["*b) Oslo"], ["c) Rome"], ["2. When? *a) Six b) Never"]]},
         ),
     ],
-    ids=range(25),
+    ids=itertools.count(),
 )
 def test_every_export_reads_like_the_clean_file(write, name, content):
     assert read(write(name, content)) == READ

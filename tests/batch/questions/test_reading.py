@@ -102,6 +102,7 @@ def test_every_form_reads_like_the_clean_file(write, name, content):
         (['x,y,z,"1, 3, 1"', "x,y,z,2"], ["x+z", "y"]),
         (["x,y,z,A;C", "x,y,z,BC", "x,y,z,a and b", "x,y,z,Option C"], ["x+z", "y+z", "x+y", "z"]),
         (["x,y,z,B - y", "x,y,z,A (x)", "x,y,z,Option C: z", "x,y,z,B. See page 2"], ["y", "x", "z", "y"]),
+        (["x,y,z,B y", "x,y,z,C" + " " * 19_000 + "z"], ["y", "z"]),
         (["cat,dog,eel,Dog.", "cat,dog,eel,Eel."], ["dog", "eel"]),
         (["cat,dog,eel,cat; eel", "True,False,,F"], ["cat+eel", "False"]),
     ],

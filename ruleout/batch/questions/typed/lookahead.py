@@ -57,7 +57,7 @@ class Tokens(list[Token]):
         for place, token in self.ahead(start):
             if token.kind in ("number", "answer", "key heading"):
                 return False
-            if token.kind == "option" and self.family_at(place) in ("letter", "box"):
+            if token.places.keys() & {"letter", "box"} and self.family_at(place) in ("letter", "box"):
                 return True
         return False
 

@@ -50,6 +50,10 @@ def _without_students_copy(entries: list[Entry], notes: list[str]) -> list[Entry
     return entries
 
 
+def _after(number: str) -> str:
+    return str(int(number) + 1) if number.isdecimal() else ""
+
+
 class _Reader:
     def __init__(self, tokens: list[Token], notes: list[str]) -> None:
         self._tokens, self._notes, self._at = Tokens(key_lists.moved_to_the_end(tokens)), notes, 0
@@ -110,7 +114,9 @@ class _Reader:
         nested = opening is not None and first.line.indent > opening.line.indent + 1
         for place, token in self._tokens.ahead(start + 1):
             alike = token.kind == "number" and token.style == first.style
-            counts = token.label == str(len(places) + 1) or (nested and token.label == "1")  # As Markdown allows.
+            counts = token.label == _after(self._tokens[places[-1]].label) or (
+                nested and token.label == "1"
+            )  # As Markdown allows.
             if alike and counts and abs(token.line.indent - first.line.indent) < 2:
                 places.append(place)
             elif token.kind != "text" or not (token.text[:1].islower() and token.line.indent):
@@ -144,8 +150,15 @@ class _Reader:
             draft.stem = [token.body]  # "Question 1", then "Question: ...".
         elif token.style in ("q", "#"):
             self._begin(token)
-        elif token.label != "1" or not self._take_list(self._numbered_list(self._at - 1)):
+        elif not (token.label == "1" or self._runs_on(token)) or not self._take_list(self._numbered_list(self._at - 1)):
             self._begin(token) if self._numbers_a_question(token) else self._text(token.line)
+
+    def _runs_on(self, token: Token) -> bool:
+        """Whether it numbers an option, going on from those of the question before, as Word may."""
+        earlier = self._drafts[-2:-1] if self._in_stem else [draft for draft in self._drafts[-1:] if not draft.opening]
+        options = earlier[0].options if earlier else []
+        last = options[-1].token if options else None
+        return last is not None and last.kind == "number" and token.label == _after(last.label)
 
     def _numbers_a_question(self, token: Token) -> bool:
         """A wrapped line may begin with a year, a statement with a count, and an explanation may have steps."""
@@ -177,7 +190,7 @@ class _Reader:
         cites = self._in_options and any(_CITES_LETTERS.match(item.text) for item in items)
         if self._in_stem or cites or (led_in and not (draft and draft.opening)):
             for place, item in enumerate(items):
-                item.label, item.places["number"] = str(place + 1), place
+                item.label, item.places["number"] = str(place + 1) if item.label == "1" else item.label, place
             self._start_options(items[0], "number", replace=cites)
             for token in self._tokens[places[0] + 1 : end]:
                 self._add_option(token) if token.kind == "number" else self._text(token.line)
@@ -256,6 +269,8 @@ class _Reader:
         return family == draft.family and (not self._remark or (set_apart and not draft.answers))
 
     def _is_keyed(self, start: int, family: Family) -> bool:
+        if start and family in self._tokens[start - 1].places:
+            return False  # The list was turned down at its first item.
         items = takewhile(lambda token: family in token.places, (token for _, token in self._tokens.ahead(start)))
         return self._tokens.has_answer(start) or any(is_marked(item) or item.body.emphasis() for item in items)
 

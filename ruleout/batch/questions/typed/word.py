@@ -26,6 +26,17 @@ _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _HINTED = ("underline", "highlight", "colour")
 _LOOK = re.compile(re.escape(hint("look", 0)).replace("0", r"(\d)"))
 _PICTURE = "[picture]"
+_DAMAGE = (
+    anydoc.ConvertError,
+    XMLSyntaxError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ValueError,
+    OSError,
+    EOFError,
+    RuntimeError,
+)
+"""What unpacking and parsing raise on a damaged file."""
 Run = tuple[str, frozenset[str]]
 
 
@@ -39,7 +50,7 @@ def word_document(path: Path) -> Document:
         blocks = office_document(packed(members), "docx").blocks
     except InputError as error:
         raise InputError(f"Cannot read {path}: {error}.") from error
-    except (anydoc.ConvertError, XMLSyntaxError, zipfile.BadZipFile, zlib.error, ValueError, EOFError) as error:
+    except _DAMAGE as error:
         raise InputError(f"{path} is damaged, or is not a Word document.") from error
     tables: list[Sheet] = []
     lines = list(_lines(blocks, tables))

@@ -87,6 +87,20 @@ def test_a_list_of_keys_finds_automatic_numbers_and_letters(document, saved, res
     assert saved() == READ
 
 
+@pytest.mark.parametrize("asking", ["List Number", "Heading 2", "Normal"])
+@pytest.mark.parametrize("listing", ["List Bullet", "List Bullet 2", "List Number 2", "Normal"])
+@pytest.mark.parametrize("answer_line", [True, False])
+def test_words_own_list_styles(document, saved, asking, listing, answer_line):
+    document.add_heading("Depot quiz", 0)
+    for asked, options, (key,) in READ:
+        document.add_paragraph(asked, asking)
+        for option in options:
+            document.add_paragraph(style=listing).add_run(option).bold = option == key and not answer_line
+        document.add_paragraph(f"Answer: {key}" * answer_line)
+
+    assert saved() == READ
+
+
 def test_line_breaks_and_options_on_one_line(document, saved):
     document.add_paragraph("1. Where is the depot?\nA) Lima\nB) Oslo\nC) Rome\nAnswer: B")
     document.add_paragraph("2. When does it open?")

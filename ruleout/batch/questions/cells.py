@@ -73,6 +73,7 @@ class Columns:
             entry.key = _texts(key) if _text(key) else None
             if not any(role == "answer" for role, _ in self._layout.column):
                 entry.key_header = self._headers[self._roles["answer"][0]]
+        entry.marked = [place for place, flag in enumerate(cells("is-right")[: len(entry.options)]) if is_yes(flag)]
         for count in cells("wrong-count"):
             _set_right_apart(entry, _text(count))
         for kind in cells("kind"):

@@ -42,6 +42,8 @@ _VAGUE: dict[Role, str] = {
 _NUMBERED = re.compile(rf"({OPTION_WORDS}|a|o|)([a-z]|\d{{1,3}})")
 _WRONG = re.compile(r"(?:(?:wrong|incorrect|distract[oe]r)(?:answer|option|choice)?|false(?:answer|option))[a-z]?\d*")
 _RIGHT = re.compile(r"(?:right|correct)(?:answer|option|choice)?\d+")
+_IS_RIGHT = re.compile(rf"(?:is)?correct(?:[a-z]|\d+)|(?:{OPTION_WORDS})?(?:[a-z]|\d+)(?:is)?correct")
+KEY_ROLES: set[Role] = {"answer", "right", "wrong-count", "is-right"}
 _REMARK = re.compile(r"(?:\(|\s[-–]\s|\n).*", re.S)
 _ONE_COLUMN = ("question", "options", "answer", "wrong-count", "id", "context", "kind")
 _OPTION_ROLES: set[Role] = {"option", "options", "wrong"}
@@ -102,7 +104,7 @@ def described(headers: Sequence[str], roles: Roles) -> str:
         for role in ROLES
         if role in roles and role != "extra"
     ]
-    keyless = "" if roles.keys() & {"answer", "right", "wrong-count"} else NO_KEYS
+    keyless = "" if roles.keys() & KEY_ROLES else NO_KEYS
     return f"Columns: {'; '.join(parts)}.{keyless}"
 
 
@@ -126,6 +128,8 @@ class _Recogniser:
         self._take("options", self._among(_USUAL["options"]))
         if not has_options(self._roles):
             self._take("option", self._series())
+        if len(flags := self._matching(_IS_RIGHT)) == len(self._roles.get("option", [])):
+            self._take("is-right", flags)
         self._take("wrong", self._matching(_WRONG))
         if "wrong" in self._roles:
             self._take("right", self._matching(_RIGHT))
@@ -145,7 +149,7 @@ class _Recogniser:
     def _take(self, role: Role, columns: list[int]) -> None:
         rivals = _OPTION_ROLES if role in _OPTION_ROLES else {role}
         if role == "answer":
-            rivals = {"answer", "right", "wrong-count"}
+            rivals = KEY_ROLES
         if not columns or rivals & self._roles.keys():
             return
         if role in _ONE_COLUMN and len(columns) > 1:

@@ -110,10 +110,11 @@ def _roles(example: dict[str, Any], layout: Layout) -> Roles:
     """Beside ruleout's own names, other fields are the user's: they never reach a model, whatever they are called."""
     names = {plain(name): name for name in example}
     present = [pair for pair in layout.column if plain(pair[1]) in names]
-    answers = example.get(names.get("answers", ""))
+    listing = names.get("answers") or names.get("a", "")
+    answers = example.get(listing)
     if not present and "options" not in names and _are_objects(answers):
-        keyed = "answer" in roles_of([name for name in example if name != names["answers"]], Layout(), True)
-        present += [("options", names["answers"])] if keyed or _unpacked(answers)[2] else []
+        keyed = "answer" in roles_of([name for name in example if name != listing], Layout(), True)
+        present += [("options", listing)] if keyed or _unpacked(answers)[2] else []
     present += [("extra", name) for name in _flags(example) if plain(name) not in {plain(n) for _, n in present}]
     roles = roles_of(list(example), layout.model_copy(update={"column": tuple(present)}), own_names_first=True)
     used = {role: list(example)[columns[0]].strip().lower() for role, columns in roles.items()}
@@ -158,7 +159,7 @@ def _entries(names: tuple[str, ...], roles: Roles, objects: dict[int, list[Any]]
         if shared is not None:
             values[shared], names_of_options, marked = _unpacked(values[shared])
         entry = columns.entry(line, values)
-        entry.option_details = details
+        entry.option_details = {} if marked else details  # Beside "correct", a description is likely to say why.
         entry.option_headers = entry.option_headers or names_of_options
         if marked and entry.key is None:
             entry.key, entry.keys_are = marked, "letter"

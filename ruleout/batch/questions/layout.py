@@ -9,7 +9,7 @@ from ruleout.errors import InputError
 from ruleout.settings import Flags
 
 Role = Literal[
-    "question", "option", "options", "answer", "right", "wrong", "wrong-count",
+    "question", "option", "options", "answer", "right", "wrong", "wrong-count", "is-right",
     "id", "context", "kind", "picture", "extra",
 ]  # fmt: skip
 ROLES: tuple[Role, ...] = get_args(Role)

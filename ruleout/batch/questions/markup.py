@@ -12,7 +12,10 @@ from ruleout.language.sentences import one_line
 
 MEDIA = re.compile(r"<(?:img|audio|video|source)\b[^<>]{0,500}\bsrc|!\[[^\]]{0,200}\]\(|\[picture\]", re.I)
 _ENTITY = re.compile(r"&(?:[A-Za-z]\w{1,9}|#\d{1,6}|#[xX][\dA-Fa-f]{1,5});")
-_ABOUT_MARKUP = re.compile(r"(?i)\b(?:x?html\d?|xml|markdown|(?:character|named) entit|escap|encod|tags?\b|markup)")
+_ABOUT_MARKUP = re.compile(
+    r"(?i)\b(?:x?html\d?|xml|markdown|(?:character|named) entit|escap|encod|tags?\b|markup)"
+    r"|(?:does|is) &#?\w+;(?: (?:stand|mean|represent|display|show|produce|used)|\?)"
+)
 _SCRIPT = re.compile(r"<(su[bp])\b[^<>]*>((?:[^<]|<(?!/?su[bp]\b))*)</\1>", re.I)
 _BLOCK = re.compile(r"(?=<(?:br|p|div|li|tr|td|h\d)\b)", re.I)
 _PRE = re.compile(r"(<pre\b(?:[^<]|<(?!/?pre\b))*</pre>)", re.I)
@@ -49,8 +52,9 @@ def is_about_markup(question: str) -> bool:
 
 def decode_html(entries: Sequence[Entry]) -> None:
     """For formats that do not say whether their text is HTML. A question about HTML is left as it is."""
-    # No one types these, so a program has escaped the whole file.
-    escaped = any(re.search(r"&#039;|&amp;\w+;|&quot;\w", str(entry.fields.get("question"))) for entry in entries)
+    # Entities in a question on another subject show that a program has escaped the whole file.
+    questions = (str(entry.fields.get("question")) for entry in entries)
+    escaped = any(_ENTITY.search(question) and not is_about_markup(question) for question in questions)
     for entry in entries:
         question = entry.fields.get("question")
         if not isinstance(question, str):
@@ -68,4 +72,4 @@ def decode_html(entries: Sequence[Entry]) -> None:
 
 
 def _unescaped(text: str) -> str:
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), with_inline_html(text)).strip()
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), with_inline_html(text)).replace("\u00ad", "").strip()

@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 
 from ruleout.batch.questions.bank import FORMULA_MARKS, OUR_PREFIX, OUR_SHEETS, Entry, Table, UnjudgeableError
 from ruleout.batch.questions.cells import Columns
-from ruleout.batch.questions.headers import Roles, columns_named, described, has_options, plain, roles_of
+from ruleout.batch.questions.headers import KEY_ROLES, Roles, columns_named, described, has_options, plain, roles_of
 from ruleout.batch.questions.layout import ROLES, Layout
 from ruleout.batch.questions.option_rows import entries_of, option_rows
 from ruleout.batch.questions.typed.reader import question_with_options
@@ -164,7 +164,7 @@ def _placed(entry: Entry, table: Table, among_several: bool) -> Entry:
 
 def _shows_keys_by_style(sheet: Sheet, numbers: list[int], roles: Roles) -> bool:
     """Whether no column has keys, and the options' cells differ in style from row to row."""
-    if not sheet.emphasised or "option" not in roles or roles.keys() & {"answer", "right", "wrong-count"}:
+    if not sheet.emphasised or "option" not in roles or roles.keys() & KEY_ROLES:
         return False
     styles = [tuple(sheet.emphasised.get((number, column)) for column in roles["option"]) for number in numbers]
     return len(set(styles)) > 1 or len(styles) == 1

@@ -90,6 +90,7 @@ def flagged(text, flag, yes=True, no=False):
         ),
         ("a.csv", "```csv\nquestion,a,b,c,key\nWhere?,Lima,Oslo,Rome,B\nWhen?,Six,Never,,A\nTotal,,,,\n```\n"),
         ("a.md", "Here it is:\n```\nWhere?\nA. Lima\n*B. Oslo\nC. Rome\n\nWhen?\n*A. Six\nB. Never\n```\nMore?"),
+        ("a.csv", "question,A,A correct,B,B correct,C,C correct\nWhere?,Lima,0,Oslo,1,Rome,0\nWhen?,Six,1,Never,0"),
         ("a.csv", "question,a,b,c\nWhere?,Lima,Oslo*,Rome\nWhen?,Six*,Never,"),
         ("a.csv", "question,options\nWhere?,Lima|Oslo (correct)|Rome\nWhen?,✓ Six|Never"),
         ("a.csv", "question,options\nWhere?,A) Lima *B) Oslo C) Rome\nWhen?,*A) Six B) Never"),
@@ -145,6 +146,13 @@ def test_gift_with_two_right_answers_is_one_choice_unless_they_share_the_credit(
 
     assert (either.question.kind, either.question.answer) == ("one", ["A", "B"])
     assert (both.question.kind, both.question.answer) == ("all", ["A", "B"])
+
+
+def test_the_description_of_an_option_that_is_marked_stays_out(write):
+    options = [{"text": "Lima", "correct": False, "description": "It moved."}, {"text": "Oslo", "correct": True}]
+    (row,) = read_questions(write("a.json", json.dumps([{"question": "Where?", "options": options}])))
+
+    assert "moved" not in str(row.question.model_dump())
 
 
 def test_a_nested_question_keeps_its_section_and_passage(write):

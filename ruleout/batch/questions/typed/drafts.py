@@ -1,7 +1,6 @@
 """The lines gathered for one question, and the entry that they make."""
 
 import re
-import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -90,12 +89,13 @@ def is_marked(token: Token) -> bool:
     return bool(starred) or is_ticked(token.mark) or find_mark(token.text).right is True
 
 
-def text_of(lines: Sequence[Line]) -> str:
-    """Code keeps its indentation."""
+def text_of(lines: Sequence[Line], margin: int = 0) -> str:
+    """Code keeps its indentation. The first line began at the column `margin`, after its label."""
     first, *rest = [line.text for line in lines] or [""]
-    if lines and lines[0].indent and rest and not first.strip().endswith("?"):
-        return textwrap.dedent("\n".join([first, *rest])).strip()
-    return re.sub(r"\n{3,}", "\n\n", "\n".join([first, textwrap.dedent("\n".join(rest))])).strip()
+    indents = [line.indent for line in lines[1:] if line.text]
+    margin = min([margin + len(first) - len(first.lstrip()), *indents])
+    rest = [text.expandtabs(4)[margin:] if margin else text for text in rest]
+    return re.sub(r"\n{3,}", "\n\n", "\n".join([first, *rest])).strip()
 
 
 def entry_of(draft: Draft) -> Entry:
@@ -109,7 +109,7 @@ def entry_of(draft: Draft) -> Entry:
     if draft.opening and (written := draft.opening.mark.strip("_ ")).isalpha():
         answers.append(written)
     labels = _take_options(draft, entry) if draft.options else _take_unlabelled(stem, answers, entry)
-    question = _POINTS.sub("", text_of(stem)).strip()
+    question = _POINTS.sub("", text_of(stem, draft.opening.margin if draft.opening else 0)).strip()
     if (key := _KEY_AT_END.search(question, max(len(question) - 60, 0))) and (
         entry.options or truth_in(key[key.lastindex or 0]) is not None
     ):
@@ -143,8 +143,10 @@ def _take_options(draft: Draft, entry: Entry) -> list[str]:
     for option, body in zip(options, bodies, strict=True):
         wrapped = not any(line.code or looks_like_code(line.text) for line in option.more)
         texts = [body.text.strip(), *(line.text.strip() for line in option.more)]
-        entry.options.append(" ".join(filter(None, texts)) if wrapped else text_of([body, *option.more]))
-        label = option.token.line.cut(0, len(option.token.line.text) - len(option.token.body.text))
+        entry.options.append(
+            " ".join(filter(None, texts)) if wrapped else text_of([body, *option.more], option.token.margin)
+        )
+        label = option.token.line.cut(0, option.token.margin)
         entry.emphases.append(body.emphasis() | {f"{style} label" for style in label.emphasis() if option.token.label})
     # A star or a plus before every option is a bullet.
     starred = [place for place, token in enumerate(tokens) if set(token.mark) & set("*+=>→►●")]

@@ -22,6 +22,8 @@ class Line(NamedTuple):
     spans: tuple[Span, ...] = ()
     heading: bool = False
     code: bool = False
+    folded: bool = False
+    """It is in a block that opens to show an answer or an explanation."""
 
     @property
     def indent(self) -> int:
@@ -91,22 +93,26 @@ def text_document(text: str, markdown: bool) -> Document:
 
 def _lines(texts: list[str], markdown: bool) -> Iterator[Line]:
     fences = [place for place, text in enumerate(texts) if _FENCE.match(text)]
-    fence, has_html = "", markdown or any("<details" in text for text in texts)
+    fence, folded, has_html = "", False, markdown or any("<details" in text for text in texts)
     for place, text in enumerate(texts):
         mark = _FENCE.match(text)
         # A fence that is never closed would hide the rest of the quiz.
         if fence or (mark and place < fences[-1]):
-            yield Line(place + 1, text, code=True)
+            yield Line(place + 1, text, code=True, folded=folded)
             fence = mark[1] if mark and not fence else "" if text.strip().startswith(fence) else fence
             continue
-        for part in _without_html(text) if has_html else [text]:
+        parts = _without_html(text) if has_html else [text]
+        if "<summary" in text:
+            folded = any(part.lower() in ("answer:", "solution:", "explanation:") for part in parts)
+        for part in parts:
             heading = _HEADING.match(part)
             if heading and not markdown and part.startswith("# ") and place and texts[place - 1]:
                 heading = None  # A comment in code.
             line = _emphasised(place + 1, part[heading.end() :].rstrip("# ") if heading else part, markdown)
             if heading and part.endswith("#") and not part.rstrip("#").endswith(" "):
                 line = _emphasised(place + 1, part[heading.end() :], markdown)  # As in "C#".
-            yield line._replace(heading=bool(heading))
+            yield line._replace(heading=bool(heading), folded=folded)
+        folded = folded and "</details" not in text
 
 
 def _without_html(text: str) -> list[str]:
@@ -114,7 +120,7 @@ def _without_html(text: str) -> list[str]:
 
     def title(summary: re.Match[str]) -> str:
         reveals = _REVEALS.fullmatch(re.sub(r"<[^<>]*>", "", summary[1]).strip())
-        return f"\n{reveals[1]}:\n" if reveals else f"\n{summary[1]}\nAnswer:\n"
+        return f"\n{reveals[1]}:\n" if reveals else f"\n{summary[1]}\n" + "Answer:\n" * ("?" in summary[1])
 
     if "<" not in text and not text.endswith("\\"):
         return [text]

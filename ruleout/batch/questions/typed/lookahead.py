@@ -19,27 +19,26 @@ class Tokens(list[Token]):
 
     def family_at(self, start: int) -> Family | None:
         """The kind of list that begins at this token, if a second item follows."""
+        places = self[start].places
+        return next((family for family in sorted(places, key=places.__getitem__) if self._goes_on(start, family)), None)
+
+    def _goes_on(self, start: int, family: Family) -> bool:
         first = self[start]
-        for family in sorted(first.places, key=lambda family: first.places[family]):
-            place, adjacent = first.places[family], family in ("bare letter", "bullet")
-            for _, token in self.ahead(start + 1):
-                step = token.places.get(family, -1) - place
-                if family in token.places and (
-                    family in ("box", "bullet") or step == 1 or (not place and 1 < step < 4)
-                ):
-                    if not place or (family == "letter" and token.style == first.style):
-                        return family
-                    break
-                feedback = token.kind == "remark" or (token.kind == "option" and token.line.indent > first.line.indent)
-                if (
-                    family in token.places
-                    or token.kind in ("number", "heading")
-                    or ((adjacent or place) and not feedback)
-                ):
-                    break
-                if token.kind == "answer" and token.label != "correct":
-                    break
-        return None
+        place = first.places[family]
+        # A dash, a bare "A" or a list that does not begin at A is weak evidence, so the next item must follow at once.
+        weak = family in ("bare letter", "bullet") or place > 0
+        for _, token in self.ahead(start + 1):
+            if family in token.places:
+                step = token.places[family] - place
+                if place:
+                    return family == "letter" and step == 1 and token.style == first.style
+                return family in ("box", "bullet") or 0 < step < 4
+            feedback = token.kind == "remark" or (token.kind == "option" and token.line.indent > first.line.indent)
+            numbered = token.kind == "number" and token.style != "1"
+            answers = token.kind == "answer" and token.label != "correct"
+            if numbered or answers or token.kind == "heading" or (weak and not feedback):
+                return False
+        return False
 
     def has_answer(self, start: int) -> bool:
         """Whether an answer line comes before any other question's options."""

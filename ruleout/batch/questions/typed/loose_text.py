@@ -35,7 +35,7 @@ _VERDICT = re.compile(
     r"(?: answer)?(?:\s*[.!:,–—)-]|$| because)"
 )
 _BARE_KEY = re.compile(r"(?i)\W{0,3}(?:option )?\(?([a-h])\)?(?: is (?:the )?(?:correct|right|answer)\b.*)?")
-_ASIDE = re.compile(r"(?i)\s*(?:[-*>(\[→#]|//|[^\W\d][\w' ]{1,30}:(?:\s|$)|because\b|this is\b|see\b)")
+_ASIDE = re.compile(r"(?i)\s*(?:[-*>(\[→#]|//|[^\W\d][\w' ]{1,30}:(?:\s|$)|`?because\b|this is\b|see\b)")
 _DANGLES = re.compile(r"(?i)(?:,|\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|that|than|is|are))$")
 
 
@@ -86,11 +86,14 @@ def bare_key(line: Line) -> str:
     return key[1] if key else ""
 
 
-def continuation(draft: Draft, lines: Sequence[Line], enclosed: bool) -> int:
+def continuation(draft: Draft, lines: Sequence[Line], between_options: bool) -> int:
     """How many of the `lines` after the draft's last option go on with it."""
     above, count = draft.options[-1].token.text, 0
-    others_have_code = any(line.code for option in draft.options[:-1] for line in option.more)
-    others_go_on = any(option.more for option in draft.options[:-1])
+    others = draft.options[-10:-1]
+    others_have_code = any(line.code for option in others for line in option.more)
+    others_go_on = any(option.more for option in others)
+    endings = [(option.more or [option.token.body])[-1].text[-1:] for option in others]
+    others_end_in_a_stop = set(endings) == {"."}
     for place, line in enumerate(lines):
         text, adjacent = line.text.strip(), place == count
         if line.code:
@@ -109,7 +112,11 @@ def continuation(draft: Draft, lines: Sequence[Line], enclosed: bool) -> int:
         else:
             is_sentence = text.count(" ") > 2 and text.endswith((".", "!"))
             wrapped = text[0].islower() or (" " in above and bool(_DANGLES.search(above)))
-            goes_on = wrapped or ((enclosed or (others_go_on and bool(line.indent))) and not is_sentence)
+            expected = between_options or (bool(line.indent) and (others_go_on or looks_like_code(text)))
+            expected = expected or (len(above) > 44 and above[-1].isalnum() and not is_section_title(line))
+            wrapped = wrapped or (others_end_in_a_stop and above[-1].isalnum())
+            repeats = len(above) > 2 and above.lower() in text.lower() and not looks_like_code(text)
+            goes_on = not repeats and (wrapped or (expected and not is_sentence))
         if not goes_on:
             break
         above, count = text or above, place + 1

@@ -14,7 +14,7 @@ from ruleout.batch.questions.typed import key_lists, loose_text
 from ruleout.batch.questions.typed.drafts import Draft, Option, asks, entry_of, is_marked
 from ruleout.batch.questions.typed.lines import Line, text_document
 from ruleout.batch.questions.typed.lookahead import FARTHEST, Tokens
-from ruleout.batch.questions.typed.tokens import VAGUE_ANSWER_WORDS, Family, Token, tokens_of
+from ruleout.batch.questions.typed.tokens import VAGUE_ANSWER_WORDS, Family, Token, token_of, tokens_of
 
 _RANKS: dict[Family, int] = {"bullet": 0, "roman": 1, "number": 1, "bare letter": 1, "letter": 2, "box": 2}
 """Of two lists in one question, the later holds the options unless it ranks lower."""
@@ -79,7 +79,9 @@ class _Reader:
                 self._waiting = []
                 continue
             self._at += 1
-            if token.kind == "number":
+            if token.line.folded and self._draft and self._draft.answers and token.kind != "answer":
+                self._draft.remarks["explanation"].append(token.line.text)
+            elif token.kind == "number":
                 self._number(token)
             elif token.kind == "option":
                 self._option(token)
@@ -148,6 +150,8 @@ class _Reader:
         draft = self._draft
         if not token.label and draft and self._in_stem and not any(line.text for line in draft.stem):
             draft.stem = [token.body]  # "Question 1", then "Question: ...".
+        elif draft and token.label == draft.number and (answer := token_of(token.body)).kind == "answer":
+            self._answer(answer)  # "3. Answer: B"
         elif token.style in ("q", "#"):
             self._begin(token)
         elif not (token.label == "1" or self._runs_on(token)) or not self._take_list(self._numbered_list(self._at - 1)):
@@ -171,7 +175,9 @@ class _Reader:
             return ended and token.style != "1" and (alike or evident)
         wrapped_year = len(token.label) == 4 and any(line.text[-1:].islower() for line in self._loose[-1:])
         if token.style == "1" or wrapped_year:
-            return is_next and (evident or asks(token.text))
+            return is_next and (evident or asks(token.text)) and (alike or bool(token.text))
+        if self._draft and opening and opening.style in ("q", "#"):
+            return evident or (is_next and asks(token.text) and not self._remark)
         return evident or (is_next and alike) or (not self._remark and (is_next or alike or asks(token.text)))
 
     def _take_list(self, places: list[int]) -> bool:
@@ -188,13 +194,14 @@ class _Reader:
         above = next((line for line in reversed(self._loose) if line.text), Line(0, ""))
         led_in = above.text.endswith("?") or (keyed and (asks(above.text) or above.text.endswith(":")))
         cites = self._in_options and any(_CITES_LETTERS.match(item.text) for item in items)
+        explains = bool(draft and draft.answers) and above.text.endswith(":") and not keyed
         if self._in_stem or cites or (led_in and not (draft and draft.opening)):
             for place, item in enumerate(items):
                 item.label, item.places["number"] = str(place + 1) if item.label == "1" else item.label, place
             self._start_options(items[0], "number", replace=cites)
             for token in self._tokens[places[0] + 1 : end]:
                 self._add_option(token) if token.kind == "number" else self._text(token.line)
-        elif self._remark and not loose_text.is_section_title(above):
+        elif (self._remark or explains) and not loose_text.is_section_title(above):
             self._loose += [token.line for token in self._tokens[places[0] : end]]
         else:
             return False
@@ -259,7 +266,8 @@ class _Reader:
             if not draft.options:
                 return not self._remark and family != "bullet"
             return self._in_options and _RANKS[family] >= _RANKS[draft.family or family]
-        if any(line.text.endswith("?") for line in above[-5:]) and not (self._remark and draft.opening):
+        could_explain = draft.opening and (self._remark or (draft.answers and family != draft.family))
+        if any(line.text.endswith("?") for line in above[-5:]) and not could_explain:
             return True
         if self._tokens.has_answer(at) and (draft.answers or not self._remark):
             return family != "bullet" or draft.family == "bullet"
@@ -297,7 +305,7 @@ class _Reader:
 
     def _add_option(self, token: Token) -> None:
         assert self._draft is not None
-        self._settle_loose(enclosed=True)
+        self._settle_loose(between_options=True)
         self._draft.options.append(Option(token))
         self._in_stem, self._in_options, self._remark = False, True, ""
 
@@ -319,7 +327,7 @@ class _Reader:
             draft = self._begin_unnumbered()
         if draft.answers and (vague or self._remark):
             return self._remark_line(Token("remark", token.line, token.line, "explanation"))
-        self._settle_loose(enclosed=True)
+        self._settle_loose()
         text = text or self._next_paragraph()
         self._in_stem = self._in_options = False
         self._remark = ""
@@ -368,7 +376,7 @@ class _Reader:
         if token.kind == "detail" and self._in_stem:
             draft.remarks["details"].append(token.text)
             return
-        self._settle_loose(enclosed=True)
+        self._settle_loose()
         self._in_stem = self._in_options = False
         name = next((name for name in ("rationale", "feedback", "hint") if name in token.label), "explanation")
         self._remark = name if token.kind == "remark" else ""
@@ -380,7 +388,7 @@ class _Reader:
         in_question = self._in_stem and opening and (not opening.text or opening.style != "#")
         if draft and in_question and (self._tokens.has_options(self._at) or not any(line.text for line in draft.stem)):
             self._text(token.line)
-        elif token.text.endswith("?") and not (self._remark and opening):
+        elif token.text.endswith("?") and (not (opening and opening.label) or self._tokens.is_question(self._at - 1)):
             self._begin(token)
         else:
             self._close()
@@ -437,12 +445,12 @@ class _Reader:
         self._settle_loose()
         self._draft, self._in_stem, self._in_options, self._remark = None, False, False, ""
 
-    def _settle_loose(self, enclosed: bool = False) -> None:
-        """`enclosed` text has more of the same question after it."""
+    def _settle_loose(self, between_options: bool = False) -> None:
+        """Gives the loose text to the last option or the open remark, or passes it over."""
         draft, lines, self._loose = self._draft, self._loose, []
         if draft and self._in_options and lines:
             option = draft.options[-1]
-            count = loose_text.continuation(draft, lines, enclosed)
+            count = loose_text.continuation(draft, lines, between_options)
             option.more += lines[:count]
             lines = lines[count:]
             if verdict := loose_text.verdict_in(lines):

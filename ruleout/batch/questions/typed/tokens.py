@@ -31,6 +31,11 @@ class Token:
     def text(self) -> str:
         return self.body.text.strip()
 
+    @property
+    def margin(self) -> int:
+        """Where the body begins in the line."""
+        return len(self.line.text) - len(self.body.text)
+
 
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 _ALPHABETS = ("abcdefghijklmnopqrstuvwxyz", "абвгдеж", "αβγδε", "ａｂｃｄｅｆ")
@@ -55,7 +60,8 @@ _NUMBER = re.compile(
 )
 _UNNUMBERED = re.compile(r"\s*(?:(?i:question|pregunta|pergunta|frage|q) ?:|Q[.)](?=\s)|#Q )\s*")
 ANSWER_WORDS = (
-    r"(?:(?:the )?(?:correct|right|best|model|expected) |the )?(?:answer(?:s|\(s\))?|ans)(?: key)?"
+    r"(?:(?:the )?(?:correct|right|best|model|expected) |the )?(?:answer(?:s|\(s\))?|ans)"
+    r"(?: key| (?:&|and|with) explanation| (?:to|for) (?:question |q)?\d+)?"
     r"|(?:the )?(?:correct|right) (?:option|choice|response|letter)s?"
     r"|(?:respuesta|resposta|risposta)(?: correcta| correta| corretta)?|gabarito|(?:richtige )?antwort"
     r"|(?:bonne )?réponse(?: correcte)?|antwoord|jawaban|đáp án|(?:правильный )?ответ|(?:正确)?答案"
@@ -98,7 +104,8 @@ _KEY_HEADING = re.compile(
 )
 _RULE = re.compile(r"\s*([-=*_~#─—])(?: ?\1){2,}+|\s*[.…]{5,}")
 _PAGE_FURNITURE = re.compile(
-    r"(?i)page \d+(?: of \d+)?|mark(?:ed| [\d.]+) out of [\d.]+|question text|flag question|not yet answered"
+    r"(?i)page \d+(?: of \d+)?|mark(?:ed| [\d.]+) out of [\d.]+|question text|flag question"
+    r"|not yet answered|(?:view|show) answer"
 )
 _INNER_LABEL = re.compile(rf"(?<=[\s?])[*{TICKS}]?(?P<open>\(?)(?P<label>[A-Ha-h1-6])(?P<close>\)|\.(?=\s))")
 _JOINS = re.compile(r"(?i)\b(?:both|and|or|nor|either|neither|only|options?|than|of|in|to|vitamin)\s*$")
@@ -196,10 +203,10 @@ def _parts(token: Token, following: Token | None) -> Iterator[Token]:
     if line.code or token.kind not in ("text", "heading", "number", "option", "answer"):
         yield token
         return
-    begins = len(line.text) - len(token.body.text) if token.kind != "answer" else 0
+    begins = token.margin if token.kind != "answer" else 0
     notes = [note.start() for note in _INNER_NOTE.finditer(line.text, begins + 1)][:4]
     if token.kind == "answer":
-        notes = [start for start in notes if token_of(line.cut(start)).kind != "answer"]
+        notes = [start for start in notes if start >= token.margin and token_of(line.cut(start)).kind != "answer"]
     elif following and _first_place(following) == 0 and token.kind != "option":
         notes = [start for start in notes if len(line.text) - start < 30]  # Else it is the question's own wording.
     end = notes[0] if notes else len(line.text)

@@ -118,6 +118,7 @@ def test_any_labels(write, label, number):
             "✅ Correct Answer: {A}",
             "#### Answer: {A}",
         ),
+        *("Answer & Explanation: {A}. It is.", "Answer to question 9: {A}", "View Answer / Answer: {A}"),
         *("- Answer: {A}", "Respuesta correcta: {a}", " / --- /  / Answer: {A}", "Answer: {A} ✓", "*Answer: {A}*"),
         "<details><summary>Show answer</summary>{A}</details>",
         "<details> / <summary><b>Answer</b></summary> / <p> /  / #### Answer: {A} /  / It is. /  / </p> / </details>",
@@ -205,6 +206,7 @@ def test_any_list_of_keys(quiz, listed):
         "The guide says that it is so.",
         "> It is so",
         "(see page 2)",
+        "Rome is wrong",
         "Why the others are wrong: / A) It moved. / B) See above. / C) Not yet.",
         "Explanation: / A) Incorrect. It moved. / B) Correct. See above.",
         "Explanation: / 1. Open the guide. / 2. Turn to page 2. / 3. Read it.",
@@ -358,6 +360,36 @@ def test_open_questions(quiz, form, expected):
 )
 def test_a_question_may_begin_like_a_label(quiz, stem):
     assert read(quiz(" / ".join([f"{stem} / {FIRST} / ANSWER: B"] * 2))) == [(stem, *READ[0][1:])] * 2
+
+
+@pytest.mark.parametrize("folded", [True, False])
+def test_a_long_explanation_in_markdown_adds_no_questions(write, folded):
+    why = "Why so? In steps: /  / 1. Look. / 2. Read. / 3. Is it clear? /  / What of the rest? /  / - one / - two"
+    form = "###### {}. {} /  / {} /  / " + "<details><summary>Answer</summary> /  / " * folded
+    form += "#### Answer: {} /  / " + why + " /  / " + "</details> /  / " * folded + "--- /  / "
+    text = form.format(1, "$1", FIRST, "B") + form.format(2, "$2", SECOND, "C")
+
+    assert read(write("a.md", typed(text))) == READ
+
+
+def test_options_of_several_lines_keep_their_shape(quiz):
+    form = "1. Which? / A) if x: /        y() / B) 1 /    2 / C) z / Answer: A"
+
+    assert read(quiz(form))[0][1] == ["if x:\n    y()", "1 2", "z"]
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        "It is shut. / B) It is in the United / States for a year or two.",
+        "No / B) It has been moved to a larger site in the United / States",
+        "No / B) It is shut for the / Easter week",
+    ],
+)
+def test_a_wrapped_last_option_is_whole(quiz, wrapped):
+    whole = wrapped.partition("B) ")[2].replace(" / ", " ")
+
+    assert keys(quiz(f"Which? / A) {wrapped} / ANSWER: B")) == [whole]
 
 
 def test_a_type_line_tells_accepted_answers_from_options(quiz):

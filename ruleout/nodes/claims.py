@@ -17,12 +17,11 @@ from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.report import _evidence as evidence_of
 from ruleout.nodes.state import Branch, Update
 from ruleout.question import LONGEST_CONTEXT, LONGEST_QUESTION, Problem, plain_problem
-from ruleout.result import Usage
 from ruleout.retrieval.context import read_context
 from ruleout.retrieval.support import excerpts, likeliest_reading, sentences_of, supporting
 from ruleout.scoring.candidates import Failure, Judgement, PremiseState, new_candidate, new_premise
 from ruleout.scoring.claims import ClaimState, Findings, quotes_of, weigh
-from ruleout.scoring.trace import Spending
+from ruleout.scoring.trace import Spending, usage_of
 from ruleout.scoring.verdicts import statement
 from ruleout.verification import Claim, Verification
 
@@ -160,12 +159,7 @@ async def report_claims(state: TextState, deps: Dependencies) -> Update:
         model=deps.reasoner.name,
         claims=[_reported(claims[label], text, start, end, deps) for label, start, end in state["places"]],
         warnings=deps.sources.warnings,
-        usage=Usage(
-            calls=sum(step["calls"] for step in state["steps"]),
-            input_tokens=sum(step["input_tokens"] for step in state["steps"]),
-            output_tokens=sum(step["output_tokens"] for step in state["steps"]),
-            seconds=round(time.time() - state["started"], 3),
-        ),
+        usage=usage_of(state, state["started"]),
     )
     return {"verification": verification, "step": {"summary": verification.verdict}}
 

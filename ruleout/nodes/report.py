@@ -1,7 +1,5 @@
 """Writes a finished run's state as a Result."""
 
-import time
-
 from ruleout import result as public
 from ruleout.language.quotes import Quote, quoted
 from ruleout.nodes.dependencies import Dependencies
@@ -12,7 +10,7 @@ from ruleout.scoring.audit import audit
 from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import CandidateState, PremiseState, failures, stand_alone
 from ruleout.scoring.decision import Decision, confidence_of, outcome_of
-from ruleout.scoring.trace import spent_by_model
+from ruleout.scoring.trace import usage_of
 from ruleout.scoring.verdicts import for_and_against, statement, verdict_of
 
 _MOST_WARNINGS = 20
@@ -47,13 +45,7 @@ def report(state: State, deps: Dependencies, decision: Decision) -> Update:
         key=record["key"],
         candidates=[_candidate(candidate, state, decision, calibration) for candidate in candidates.values()],
         steps=[public.Step.model_validate(step) for step in steps],
-        usage=public.Usage(
-            calls=sum(step["calls"] for step in state["steps"]),
-            input_tokens=sum(step["input_tokens"] for step in state["steps"]),
-            output_tokens=sum(step["output_tokens"] for step in state["steps"]),
-            seconds=round(time.time() - record["started"], 3),
-            by_model={name: public.ModelUsage(**counts) for name, counts in spent_by_model(state).items()},
-        ),
+        usage=usage_of(state, record["started"]),
         extra=record["extra"],
     )
     result.audit = audit(result, needs_quotes=deps.sources.searches)

@@ -1,9 +1,11 @@
 """The steps that a run has taken, and what they have left of its budget."""
 
 import operator
+import time
 from collections import Counter
 from typing import Annotated, NotRequired, TypedDict
 
+from ruleout.result import ModelUsage, Usage
 from ruleout.scoring.candidates import Standings
 
 
@@ -38,10 +40,16 @@ def calls_left(state: Spending) -> int:
     return state["budget"] - sum(step["calls"] for step in state["steps"])
 
 
-def spent_by_model(state: Spending) -> dict[str, Counter[str]]:
-    """Calls and tokens for each of two models. Empty where one model does all."""
-    totals: dict[str, Counter[str]] = {}
+def usage_of(state: Spending, started: float) -> Usage:
+    """What the steps have cost, in all and for each of two models, and the time since `started`."""
+    by_model: dict[str, Counter[str]] = {}
     for step in state["steps"]:
         for name, counts in step.get("by_model", {}).items():
-            totals.setdefault(name, Counter()).update(counts)
-    return totals
+            by_model.setdefault(name, Counter()).update(counts)
+    return Usage(
+        calls=sum(step["calls"] for step in state["steps"]),
+        input_tokens=sum(step["input_tokens"] for step in state["steps"]),
+        output_tokens=sum(step["output_tokens"] for step in state["steps"]),
+        seconds=round(time.time() - started, 3),
+        by_model={name: ModelUsage(**counts) for name, counts in by_model.items()},
+    )

@@ -55,7 +55,8 @@ class ChatPrompts(Prompts):
     def fill(self, name: str, /, **fields: object) -> str:
         if evidence := str(fields.get("evidence", "")).strip():
             fields["evidence"] = f"<evidence>\n{_TAG.sub('&lt;', evidence)}\n</evidence>\n\n"
-        return super().fill(name, **fields)
+        prompt = super().fill(name, **fields)
+        return prompt if fields.get("question") else re.sub(r"(?m)^Question: \n", "", prompt)  # `verify` may have none.
 
 
 def numbered(passages: Sequence[Passage]) -> tuple[str, list[Quote]]:

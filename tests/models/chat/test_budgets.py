@@ -1,6 +1,7 @@
 """Budgets of calls and tokens, and batches that stop and resume."""
 
 import json
+import threading
 
 import pytest
 from langchain_anthropic import ChatAnthropic
@@ -174,7 +175,13 @@ def test_no_question_of_a_batch_calls_again_once_one_has_been_refused(batch, ope
 
 
 def test_a_batch_runs_at_the_concurrency_limit(batch, openai):
-    openai.delay = 0.15
+    first_nine = threading.Barrier(9, timeout=20)
+
+    def hold(exchange):
+        if exchange in openai.exchanges[:9]:
+            first_nine.wait()
+
+    openai.faults = hold
 
     batch("--concurrency", 9, "--effort", "fast")
 

@@ -136,7 +136,7 @@ def test_a_fault_that_only_the_user_can_mend_stops_the_run_at_once_and_shows_no_
 def test_calls_that_were_waiting_are_not_sent_with_a_wrong_key(openai):
     openai.faults, openai.delay = lambda _: "wrong key", 0.1
 
-    with pytest.raises(ServiceError, match="did not accept the key"):
+    with pytest.raises(ServiceError, match="needs a key"):
         solve("Order these.", CITIES, kind="order", concurrency=1, **openai.keywords)
 
     assert len(openai.exchanges) == 1

@@ -94,6 +94,8 @@ def text_of(lines: Sequence[Line], margin: int = 0) -> str:
     first, *rest = [line.text for line in lines] or [""]
     indents = [line.indent for line in lines[1:] if line.text]
     margin = min([margin + len(first) - len(first.lstrip()), *indents])
+    if first.endswith("?") and min(indents, default=0) > margin:
+        margin = 0  # A block of code below the question, not a hanging indent.
     rest = [text.expandtabs(4)[margin:] if margin else text for text in rest]
     return re.sub(r"\n{3,}", "\n\n", "\n".join([first, *rest])).strip()
 

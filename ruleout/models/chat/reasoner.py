@@ -12,14 +12,14 @@ from langchain_core.messages import AIMessage
 
 from ruleout.language.labels import labels_for
 from ruleout.language.premises import completed
-from ruleout.language.quotes import Passage
+from ruleout.language.quotes import Passage, quoted
 from ruleout.language.sentences import one_line, sentences
 from ruleout.models.chat import evidence, schemas
 from ruleout.models.chat.caller import Caller
 from ruleout.models.chat.odds import label_odds, stated_odds
 from ruleout.models.chat.prompts import ChatPrompts, numbered
 from ruleout.models.chat.providers import Provider
-from ruleout.models.chat.vetting import bearing_on, declines, says_the_same
+from ruleout.models.chat.vetting import bearing_on, declines, in_currency_of, says_the_same
 from ruleout.models.prompts import Prompts, described, show_options
 from ruleout.models.reasoner import Claim, Proposal
 from ruleout.question import Problem, preamble
@@ -69,7 +69,9 @@ class ChatReasoner:
         answers = [answer for answer in answers if not declines(answer.answer)][:count]
         weights = [max(answer.confidence, 5) for answer in answers]
         total = max(100, sum(weights))
-        return [Proposal(answer.answer, weight / total) for answer, weight in zip(answers, weights, strict=True)]
+        source = " ".join([problem["question"], *(passage["text"] for passage in passages)])
+        texts = [in_currency_of(source, answer.answer) for answer in answers]
+        return [Proposal(text, weight / total) for text, weight in zip(texts, weights, strict=True)]
 
     async def compare(self, problem: Problem, candidates: Sequence[str], passages: Sequence[Passage]) -> list[float]:
         prompt = self._prompt(
@@ -125,7 +127,10 @@ class ChatReasoner:
         if isinstance(check, schemas.CitedCheck):
             cited = [sentences_shown[n - 1] for n in dict.fromkeys(check.cited) if 1 <= n <= len(sentences_shown)]
             quotes = await asyncio.to_thread(bearing_on, claim.premise, cited[:_MOST_QUOTES])
-            if not quotes:
+            misread = (
+                odds[0] > odds[1] and in_currency_of(" ".join(map(quoted, quotes)), claim.premise) != claim.premise
+            )
+            if not quotes or misread:
                 odds = stated_odds(schemas.VERDICTS, "unknown", 100)
         judgement = Judgement(entailed=odds[0], contradicted=odds[1], quotes=quotes)
         return evidence.noted(judgement, passages, claim.earlier)

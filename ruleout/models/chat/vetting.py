@@ -22,6 +22,7 @@ _REFERRING = frozenset({"it", "its", "this", "that", "these", "they", "their", "
 _LOGIC = frozenset({"and", "or", "if", "because", "may", "might", "can", "could", "should", "shall", "from"})
 _SHARE_OF_QUESTION_KEPT = 0.7
 _RELATED = 0.3  # The embeddings' cosine. Sentences on unrelated subjects lie near 0.1.
+_SUM = re.compile(r"([$£€¥₹]) ?(\d+(?:[.,]\d+)*)")
 _NO_ANSWER = re.compile(
     r"\W*(?:n/a|unknown|unanswerable|no answer|(?:it is |it's )?not (?:stated|specified|mentioned|provided|given)\b.*"
     r"|(?:the )?(?:evidence|text|documents?) do(?:es)? not .*|i do(?:n't| not) know.*)\W*",
@@ -32,6 +33,15 @@ _NO_ANSWER = re.compile(
 def declines(answer: str) -> bool:
     """Whether a proposed answer only says that there is none."""
     return bool(_NO_ANSWER.fullmatch(answer))
+
+
+def in_currency_of(evidence: str, text: str) -> str:
+    """The text, with each sum under the sign that the evidence gives it. A small model reads "£300" as "$300"."""
+    signs: dict[str, set[str]] = {}
+    for sign, amount in _SUM.findall(evidence):
+        signs.setdefault(amount, set()).add(sign)
+    only = {amount: min(found) for amount, found in signs.items() if len(found) == 1}
+    return _SUM.sub(lambda sum_: only[sum_[2]] + sum_[0][1:] if sum_[2] in only else sum_[0], text)
 
 
 def says_the_same(statement: str, question: str, answer: str) -> bool:

@@ -92,6 +92,18 @@ def test_a_verdict_that_cites_an_unrelated_sentence_supports_nothing(openai):
     assert {premise.verdict for candidate in result.candidates for premise in candidate.premises} == {"unknown"}
 
 
+def test_a_sum_in_another_currency_is_neither_proposed_nor_entailed(openai):
+    shelf = Shelf(texts=["The reward is £300."])
+    oracle = Oracle("300")
+    openai.model = lambda prompt: oracle(prompt).replace('"answer": "300"', '"answer": "$300"')
+
+    proposed = solve("What is the reward?", retriever=shelf, **openai.keywords)
+    given = solve("What is the reward?", ["$300", "Nothing"], retriever=shelf, **openai.keywords)
+
+    assert proposed.answer_text == "£300"
+    assert (given.status, given.candidates[0].premises[0].verdict) == ("unsure", "unknown")
+
+
 def test_a_list_of_verdicts_is_not_taken_for_the_statements(openai):
     openai.model = changing("verdict", lambda reply: [reply, {**reply, "verdict": "unknown"}])
 

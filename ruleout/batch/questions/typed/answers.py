@@ -11,6 +11,7 @@ from ruleout.language.sentences import one_line
 _LEAD = re.compile(rf"(?i)[\s{TICKS}\ufe0f>]*(?:(?:the )?(?:correct )?(?:answer|option|choice|letter)s?(?: is|:)? )?")
 _LABEL = re.compile(r"[(\[（]?([ivx]{2,4}|[IVX]{2,4}|\d{1,2}|[^\W\d_])(?![\w'’])([)\]）]?)")
 _BETWEEN = re.compile(r"[.:]?\s*(?:(?:[,;&+/\n]|-?>|→|-(?=\S))\s*(?:and |or )?|and |or |\s(?=\w(?:\s\w)*$))(?:[-*] )?")
+_BEFORE_TEXT = re.compile(r"^(?:[\s:–—(\"“']|[.-](?!\d))+")
 _ENDS = re.compile(r"\s*(?:$|[.,;:)!–—(\[\n✓✔✅](?!\d)|-\s|(?:because|since|as|is|only)\b)")
 _TRUTH = re.compile(r"(?i)(?:(true|t|verdadero|vrai|wahr)|false|f|falso|faux|falsch)(?:$|\s*[.,;:(–—-]| because)")
 
@@ -50,7 +51,7 @@ def _by_labels(text: str, places: dict[str, int], texts: list[str]) -> Answer | 
         if found and label[1].isupper() != case.isupper():
             break
         place, case, rest = places[label[1].casefold()], label[1], rest[label.end() :]
-        beside = rest.lstrip(" .:-–—(\"“'")
+        beside = _BEFORE_TEXT.sub("", rest)
         named = _option_at(beside, texts, preferred=place)
         between = _BETWEEN.match(rest)
         listed = between and (after := _LABEL.match(rest, between.end())) and after[1].casefold() in places

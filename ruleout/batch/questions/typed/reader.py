@@ -14,7 +14,7 @@ from ruleout.batch.questions.typed import key_lists, loose_text
 from ruleout.batch.questions.typed.drafts import Draft, Option, asks, entry_of, is_marked
 from ruleout.batch.questions.typed.lines import Line, text_document
 from ruleout.batch.questions.typed.lookahead import FARTHEST, Tokens
-from ruleout.batch.questions.typed.tokens import VAGUE_ANSWER_WORDS, Family, Token, token_of, tokens_of
+from ruleout.batch.questions.typed.tokens import VAGUE_ANSWER_WORDS, Family, Token, bullet_of, token_of, tokens_of
 
 _RANKS: dict[Family, int] = {"bullet": 0, "roman": 1, "number": 1, "bare letter": 1, "letter": 2, "box": 2}
 """Of two lists in one question, the later holds the options unless it ranks lower."""
@@ -220,7 +220,7 @@ class _Reader:
             self._answer(Token("answer", token.line, token.line, "answer", ":"))  # "(B)" under the options.
         elif draft and draft.options and self._continues_options(draft, token):
             self._add_option(token)
-        elif "bullet" in token.places and token.text.endswith("?") and not self._awaits_options():
+        elif "bullet" in token.places and not token.label and token.text.endswith("?") and not self._awaits_options():
             self._begin(token)
         elif (family := self._tokens.family_at(at)) and self._lists_options(token, family):
             self._start_options(token, family)
@@ -306,7 +306,8 @@ class _Reader:
     def _add_option(self, token: Token) -> None:
         assert self._draft is not None
         self._settle_loose(between_options=True)
-        self._draft.options.append(Option(token))
+        unlabelled = bullet_of(token.line) if self._draft.family in ("bullet", "box") and token.label else None
+        self._draft.options.append(Option(unlabelled or token))
         self._in_stem, self._in_options, self._remark = False, True, ""
 
     def _answer(self, token: Token) -> None:

@@ -171,7 +171,9 @@ def _numbered(line: Line) -> Token | None:
     begins_a_sentence = body.text[:1].isupper() or not body.text or re.match(r"(?:wh[aeioy]|how )", body.text)
     if (not close or "." in match["label"]) and not begins_a_sentence and (not word or body.text[:1].islower()):
         return None
-    style = "q" if word else "#" if line.heading else f"{match['open'] or ''}1{close}"
+    if (match["mark"] or "").strip() in ("-", "*", "+") and not word and not (close in (".", ")") and body.text):
+        return None  # A bullet, as in "- 30".
+    style = "q" if word else "#" if line.heading and (close or not body.text) else f"{match['open'] or ''}1{close}"
     places: dict[Family, int] = {"number": int(match["label"].rpartition(".")[2]) - 1}
     return Token("number", line, body, match["label"], style, (match["mark"] or "").strip(), places)
 
@@ -188,12 +190,19 @@ def _option(line: Line) -> Token | None:
             places["roman"] = _ROMAN.index(label.lower())
         bulleted = (bare or label in "xXo") and _BULLET.match(line.text) and (match["mark"] != "*" or not bare)
         if places and not bulleted and not (match["open"] and not close.strip(".:-")):
+            if match["mark"] and (bullet := _BULLET.match(line.text)):  # "- J. Smith" may be a bullet's whole text.
+                places["box" if bullet["box"] else "bullet"] = 0
             style = f"{match['open'] or ''}{'A' if label.isupper() else 'a'}{close}"
             return Token(
                 "option", line, line.cut(match.end()), label, style, match["star"] or match["mark"].strip(), places
             )
+    return bullet_of(line)
+
+
+def bullet_of(line: Line) -> Token | None:
+    """The line as an option with a bullet or a box to tick, and no label."""
     if match := _BULLET.match(line.text):
-        places = {"box" if match["box"] else "bullet": 0}
+        places: dict[Family, int] = {"box" if match["box"] else "bullet": 0}
         return Token("option", line, line.cut(match.end()), mark=match[0].strip(), places=places)
     return None
 

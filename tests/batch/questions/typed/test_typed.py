@@ -392,6 +392,14 @@ def test_a_wrapped_last_option_is_whole(quiz, wrapped):
     assert keys(quiz(f"Which? / A) {wrapped} / ANSWER: B")) == [whole]
 
 
+@pytest.mark.parametrize("options", [["30", "-1", "1"], ["A. Lincoln", "-1", "J. Smith"], ["12 Apples", "-1", "1 - 2"]])
+@pytest.mark.parametrize(("labels", "key"), [(["-"] * 3, "-1"), (["- [ ]"] * 3, "-1"), (["a)", "b)", "c)"], "(b) -1")])
+def test_an_option_may_begin_like_a_label(quiz, options, labels, key):
+    listed = " / ".join(map(" ".join, zip(labels, options, strict=True)))
+
+    assert read(quiz(f"1. Which? / {listed} / Answer: {key}")) == [("Which?", options, ["-1"])]
+
+
 def test_a_type_line_tells_accepted_answers_from_options(quiz):
     assert read(quiz("Type: F / 1. $1 / a. Oslo / b. Norway")) == [(Q1, [], ["Oslo", "Norway"])]
 

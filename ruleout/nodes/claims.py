@@ -128,8 +128,14 @@ def _compared(claim: ClaimState, question: str, deps: Dependencies) -> tuple[Pre
         premise["text"] = likeliest_reading(claim["readings"], sentences)
     stated, texts = premise["text"], [sentence.in_full for sentence in sentences]
     given = [question, *texts, *map(_name_of, premise["passages"])]
-    new_words = terms(stated).difference(*map(terms, given))
-    findings = Findings(quotes=[], new_words=len(new_words), missing=missing_details(stated, given), settled=None)
+    new_words = len(terms(stated).difference(*map(terms, given)))
+    findings = Findings(
+        quotes=[],
+        known_words=len(terms(stated)) - new_words,
+        new_words=new_words,
+        missing=missing_details(stated, given),
+        settled=None,
+    )
     # A list's item or a pronoun's sentence is not true on its own, so a copy of one proves nothing.
     if copied := next((s for s in sentences if not s.lead and same_words(s.text, stated)), None):
         findings["settled"] = "The source has these very words."

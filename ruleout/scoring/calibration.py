@@ -51,13 +51,17 @@ class Routing(_Frozen):
 
 
 class ClaimWeights(_Frozen):
-    """For checking a text. A claim's support is the judge's log-odds, less a little for each word that is new."""
+    """For checking a text. A claim's support is the judge's log-odds, moved a little by each of its words."""
 
     evidence_words: int | None = None
     """How much of the best sentences the judge is given. None leaves it all the passages, to cite from."""
-    entailed: float = 1.0
+    known_word: float = 0.0
     new_word: float = 0.0
+    """What a word adds if the passages have it, and takes away if they do not."""
     bias: float = 0.0
+    least_entailed: float = 0.5
+    most_contradicted: float = 0.5
+    """Beyond these odds of the judge's, no wording makes a claim entailed."""
     contradicted_above: float = 0.5
 
 

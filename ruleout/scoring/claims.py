@@ -15,8 +15,9 @@ class Findings(TypedDict):
 
     quotes: list[Quote]
     """The sentences chosen for the judge, best first. Empty where the judge cites its own."""
+    known_words: int
     new_words: int
-    """How many of its words neither the passages nor the question have."""
+    """How many of its words the passages or the question have, and how many they do not."""
     missing: list[str]
     """Its numbers, dates and names that they do not have."""
     settled: str | None
@@ -49,9 +50,8 @@ def weigh(claim: ClaimState, weights: ClaimWeights) -> tuple[Verdict, float | No
         return "contradicted", contradicted
     if findings["missing"] and not premise["denied"]:
         return "unknown", 1 - contradicted
-    support = from_log_odds(
-        weights.entailed * log_odds(entailed) - weights.new_word * findings["new_words"] + weights.bias
-    )
-    if support > 0.5 and entailed > contradicted:
-        return "entailed", support
-    return "unknown", (1 - support) * (1 - contradicted)
+    if entailed < weights.least_entailed or contradicted > weights.most_contradicted:
+        return "unknown", max(0.0, 1 - entailed - contradicted)
+    wording = weights.known_word * findings["known_words"] - weights.new_word * findings["new_words"]
+    support = from_log_odds(log_odds(entailed) + wording + weights.bias)
+    return ("entailed", support) if support > 0.5 else ("unknown", (1 - support) * (1 - contradicted))

@@ -24,7 +24,15 @@ DEFAULT_MODEL = "google/flan-t5-large"
 # docs/accuracy.md says what these were fitted on.
 _FITTED = Calibration(
     fitted=True,
-    claims=ClaimWeights(evidence_words=130),
+    claims=ClaimWeights(
+        evidence_words=130,
+        known_word=0.3,
+        new_word=0.7,
+        bias=0.25,
+        least_entailed=0.05,
+        most_contradicted=0.7,
+        contradicted_above=0.85,
+    ),
     with_evidence=Weights(prior=0.6, entailed=0.4, contradicted=0.17, run_off=0.4),
     without_evidence=Weights(prior=0.6, entailed=0.1, contradicted=0.1, run_off=0.5),
     of_statements=Weights(prior=0.2, entailed=0.5, contradicted=0.32, run_off=0),

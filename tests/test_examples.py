@@ -1,6 +1,8 @@
 """The programs in examples/, with no key, on the real small model."""
 
 import runpy
+import subprocess
+import sys
 
 import pytest
 
@@ -65,9 +67,13 @@ def test_grounded_agent(output_of):
     ]
 
 
-def test_mcp_client(output_of):
-    """A real client, and the command in a process of its own."""
-    asked, headline, claim = output_of("mcp_client.py").splitlines()
+def test_mcp_client(examples, small_model, monkeypatch):
+    """A real client and the real command, over stdio. The client needs a standard error that is a real file."""
+    monkeypatch.setenv("RULEOUT_MODEL", small_model)
+
+    asked, headline, claim = subprocess.check_output(
+        [sys.executable, examples / "mcp_client.py"], text=True
+    ).splitlines()
 
     assert asked == "answered Yellow"
     assert headline == "Not grounded. Of 1 claim: 1 contradicted."

@@ -30,7 +30,7 @@ def missing_details(claim: str, texts: Sequence[str]) -> list[str]:
         for quantity in claimed:
             written = claim[quantity.start : quantity.end]
             # The texts may have it in words, rounded or in another unit.
-            if any(within(other, quantity) and _agrees(quantity, other) for other in given):
+            if any(within(*_on_one_scale(other, quantity)) and _agrees(quantity, other) for other in given):
                 numbers = [number for number in numbers if number not in _DIGITS.findall(written)]
             elif quantity.unit != 1 and (NUMBER_WORDS.keys() - {"one"}) & set(re.findall(r"\w+", written.lower())):
                 numbers.append(written)
@@ -75,8 +75,14 @@ def _wording(claim: str, quantities: Sequence[Quantity]) -> frozenset[str]:
     return terms(claim).difference(*(terms(claim[q.start : q.end]) for q in quantities))
 
 
+def _on_one_scale(one: Quantity, other: Quantity) -> tuple[Quantity, Quantity]:
+    """A writer often leaves out the "a year" of "10 days a year"."""
+    return (one, other) if one.per and other.per else (replace(one, per=""), replace(other, per=""))
+
+
 def _agrees(claimed: Quantity, given: Quantity) -> bool:
     """A value may be given as a range or the reverse, but two limits must be the same."""
+    claimed, given = _on_one_scale(claimed, given)
     if claimed.is_limit and given.is_limit:
         return bool(within(claimed, given) and within(given, claimed))
     if given.is_limit and not within(claimed, given):
@@ -85,7 +91,8 @@ def _agrees(claimed: Quantity, given: Quantity) -> bool:
 
 
 def _differs(claimed: Quantity, given: Quantity) -> bool:
-    if not comparable(claimed, given) or claimed.per != given.per:
+    claimed, given = _on_one_scale(claimed, given)
+    if not comparable(claimed, given):
         return False
     if claimed.is_limit and given.is_limit:  # Two upper limits, two lower ones, or two ranges.
         return all(math.isinf(a) == math.isinf(b) for a, b in ((claimed.low, given.low), (claimed.high, given.high)))

@@ -63,6 +63,8 @@ class ClaimWeights(_Frozen):
     most_contradicted: float = 0.5
     """Beyond these odds of the judge's, no wording makes a claim entailed."""
     contradicted_above: float = 0.5
+    known_to_contradict: float = 0.0
+    """The share of a claim's words that the passages must have. A small judge denies what it has not read of."""
 
 
 class Fit(_Frozen):

@@ -46,12 +46,13 @@ def weigh(claim: ClaimState, weights: ClaimWeights) -> tuple[Verdict, float | No
         return "unknown", 1.0
     if findings["settled"]:
         return "entailed" if entailed else "contradicted", 1.0
-    if contradicted > weights.contradicted_above:
+    known, new = findings["known_words"], findings["new_words"]
+    if contradicted > weights.contradicted_above and known >= weights.known_to_contradict * (known + new):
         return "contradicted", contradicted
     if findings["missing"] and not premise["denied"]:
         return "unknown", 1 - contradicted
     if entailed < weights.least_entailed or contradicted > weights.most_contradicted:
         return "unknown", max(0.0, 1 - entailed - contradicted)
-    wording = weights.known_word * findings["known_words"] - weights.new_word * findings["new_words"]
+    wording = weights.known_word * known - weights.new_word * new
     support = from_log_odds(log_odds(entailed) + wording + weights.bias)
     return ("entailed", support) if support > 0.5 else ("unknown", (1 - support) * (1 - contradicted))

@@ -4,7 +4,7 @@ from ruleout.language.details import missing_details, wrong_quantity
 
 SOURCE = [
     "Employees get 25 days of leave.",
-    "Contractors get 10 days of leave.",
+    "Contractors get 10 days of leave each year.",
     "Send your claim within 30 days.",
     "The office opened on 3 May 2019.",
     "The annual fee is $1,200.50.",
@@ -17,6 +17,7 @@ SOURCE = [
     ("claim", "found"),
     [
         ("Employees get 10 days of leave.", (0, "10 days", "25 days")),
+        ("Contractors get 25 days of leave.", (1, "25 days", "10 days")),
         ("Send your claim within 60 days.", (2, "within 60 days", "within 30 days")),
         ("The office opened on 4 May 2019.", (3, "4 May 2019", "3 May 2019")),
         ("The office opened in 2018.", (3, "2018", "3 May 2019")),

@@ -32,6 +32,7 @@ _FITTED = Calibration(
         least_entailed=0.05,
         most_contradicted=0.7,
         contradicted_above=0.85,
+        known_to_contradict=0.6,
     ),
     with_evidence=Weights(prior=0.6, entailed=0.4, contradicted=0.17, run_off=0.4),
     without_evidence=Weights(prior=0.6, entailed=0.1, contradicted=0.1, run_off=0.5),

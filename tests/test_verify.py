@@ -164,10 +164,11 @@ def test_a_chat_model_cites_its_own_sentences(openai):
     [
         ("Hi.", {}, "nothing to check the text against"),
         (None, {"context": SOURCE}, "text must be a string"),
+        ("Hi \ud83d", {"context": SOURCE}, "half of a Unicode character"),
         ("a" * 500_001, {"context": SOURCE}, "limit is 500,000"),
         ("Hi.", {"context": SOURCE, "strategy": "cot"}, "no setting named strategy"),
     ],
-    ids=["no source", "no text", "too long", "a question's setting"],
+    ids=["no source", "no text", "a cut emoji", "too long", "a question's setting"],
 )
 def test_bad_input(text, keywords, message, trusting):
     with pytest.raises(InputError, match=message):

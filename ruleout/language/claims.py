@@ -15,6 +15,8 @@ _CODE = re.compile(r"^ {0,3}(```|~~~).*\n(?:.*\n)*? {0,3}\1.*", re.M)
 _SIGNATURE = re.compile(
     r"^(?i:(?:\w+ )?(?:regards|sincerely|wishes)|best|cheers|thanks),\s+(?:[A-Z][\w.'-]*(?:\s+|\Z)){1,4}\Z", re.M
 )
+_DECORATION = re.compile(r" ?[\U0001f300-\U0001faff\u2728\ufe0f]\u200d?|\x1b\[[\d;]*m")
+"""Emoji and terminal colours, but not ticks and crosses, which mean something."""
 _PARAGRAPH = re.compile(r"[^\n]*\S[^\n]*(?:\n[^\n]*\S[^\n]*)*")
 _MARKER = re.compile(r"(?:> ?)*(?:(?P<item>[-*+•]|\d{1,3}[.)]|\(?[a-z]\))|(?P<heading>#{1,6}))[ \t]+(?=\S)|(?:> ?)+")
 _BOLD_LINE = re.compile(r"\*\*[^*]+(?<![.!])\*\*:?")
@@ -132,7 +134,7 @@ def row_in_words(header: str, row: str) -> str:
 
 
 def _plain(markdown: str) -> str:
-    return readable(" ".join(markdown.split()), ".md")
+    return readable(" ".join(_DECORATION.sub("", markdown).split()), ".md")
 
 
 def _sentences(text: str, line: _Line) -> Iterator[Span]:

@@ -1,6 +1,7 @@
 """The words that carry a sentence's content, stemmed, for telling how much of a claim a text covers."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 import tantivy
@@ -33,4 +34,5 @@ def terms(text: str) -> frozenset[str]:
 
 def same_words(one: str, other: str) -> bool:
     """Whether two sentences differ only in case, spacing and a closing full stop."""
-    return one.rstrip(". ").casefold().split() == other.rstrip(". ").casefold().split()
+    first, second = (unicodedata.normalize("NFC", text).rstrip(". ").casefold().split() for text in (one, other))
+    return first == second

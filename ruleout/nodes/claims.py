@@ -2,6 +2,7 @@
 
 import asyncio
 import operator
+import re
 import time
 from collections.abc import Mapping
 from typing import Annotated, Any, TypedDict, cast
@@ -27,6 +28,7 @@ from ruleout.verification import Claim, Verification
 
 LONGEST_TEXT = 500_000
 _CALLS_A_CLAIM = 12
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class TextInput(TypedDict):
@@ -78,7 +80,10 @@ def checked_input(given: Mapping[str, Any], deps: Dependencies) -> tuple[str, Pr
             raise InputError(f"The {name} must be a string, not {type(value).__name__}.")
         if len(value) > limit:
             raise InputError(f"The {name} has {len(value):,} characters, and the limit is {limit:,}.")
-    form = read_form(question, [], "one") if any(map(str.isalnum, question)) else "open"
+        if _SURROGATE.search(value):
+            raise InputError(f"The {name} has half of a Unicode character; it was cut or decoded wrongly.")
+    question = question if any(map(str.isalnum, question)) else ""
+    form = read_form(question, [], "one") if question else "open"
     return cast(str, text), {**plain_problem(question.strip(), form, context=context.strip()), "documents": documents}
 
 

@@ -5,9 +5,11 @@ from typing import NotRequired, TypedDict
 from ruleout.language.quotes import Quote
 from ruleout.result import Verdict
 from ruleout.scoring.calibration import ClaimWeights
-from ruleout.scoring.candidates import CandidateState
+from ruleout.scoring.candidates import CandidateState, Judgement
 from ruleout.scoring.odds import from_log_odds, log_odds
-from ruleout.scoring.verdicts import for_and_against
+
+_DENIED: dict[Verdict, Verdict] = {"entailed": "contradicted", "contradicted": "entailed", "unknown": "unknown"}
+"""The reply "No" is judged as its question's statement, and then turned round."""
 
 
 class Findings(TypedDict):
@@ -38,18 +40,22 @@ def quotes_of(claim: ClaimState) -> list[Quote]:
 
 def weigh(claim: ClaimState, weights: ClaimWeights) -> tuple[Verdict, float | None]:
     """The verdict and its probability. Without a finished check and a quote, a claim is never entailed."""
-    if claim["failure"] or not claim["premises"] or claim["premises"][0]["judgement"] is None:
+    if claim["failure"] or not claim["premises"] or (judgement := claim["premises"][0]["judgement"]) is None:
         return "unknown", None
-    premise, findings = claim["premises"][0], claim["findings"]
-    entailed, contradicted = for_and_against(premise)
     if not quotes_of(claim):
         return "unknown", 1.0
+    verdict, probability = _of_the_statement(judgement, claim["findings"], weights)
+    return _DENIED[verdict] if claim["premises"][0]["denied"] else verdict, probability
+
+
+def _of_the_statement(judgement: Judgement, findings: Findings, weights: ClaimWeights) -> tuple[Verdict, float]:
+    entailed, contradicted = judgement["entailed"], judgement["contradicted"]
     if findings["settled"]:
         return "entailed" if entailed else "contradicted", 1.0
     known, new = findings["known_words"], findings["new_words"]
     if contradicted > weights.contradicted_above and known >= weights.known_to_contradict * (known + new):
         return "contradicted", contradicted
-    if findings["missing"] and not premise["denied"]:
+    if findings["missing"]:
         return "unknown", 1 - contradicted
     if entailed < weights.least_entailed or contradicted > weights.most_contradicted:
         return "unknown", max(0.0, 1 - entailed - contradicted)

@@ -43,6 +43,7 @@ def test_what_claims_nothing(text):
         ("The depot is in Oslo, but the passages do not say where.", "The depot is in Oslo."),
         ("Here's the answer: the depot is in Oslo.", "the depot is in Oslo."),
         ("I don't know why, staff get 99 days.", "staff get 99 days."),
+        ("The depot is in Oslo 🎉.", "The depot is in Oslo."),
         ("Yes, the depot is in Oslo.", "the depot is in Oslo."),
         ("The depot is in Oslo, right?", "The depot is in Oslo"),
         ("Thanks for waiting, your refund was sent.", "your refund was sent."),

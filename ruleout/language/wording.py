@@ -82,9 +82,12 @@ def status(result: Result) -> str:
 
 
 def shows_a_guess(result: Result) -> bool:
-    """Not where it was ruled out, was made up, or would take the place of the question to ask."""
-    withheld = result.unsure_reason == "needs_info" or reasons.is_not_stated(result)
-    return result.status == "unsure" and bool(result.answer) and not withheld
+    return result.status == "unsure" and bool(result.answer) and not withholds_its_guess(result)
+
+
+def withholds_its_guess(result: Result) -> bool:
+    """Where a guess was made up, or would take the place of the question to ask."""
+    return result.unsure_reason == "needs_info" or reasons.is_not_stated(result)
 
 
 def has_labels(result: Result) -> bool:
@@ -170,7 +173,7 @@ def cited(evidence: Evidence) -> str:
 
 def conditions(candidate: Candidate, result: Result, depth: int = 0, failed_only: bool = False) -> list[Point]:
     """An outline: each rule's quote, then its conditions, each with the fact that settled it."""
-    points, rule = [], ""
+    points, rule, fact_above = [], "", None
     for needed in reasons.requirements(candidate):
         if failed_only and needed.verdict != "contradicted":
             continue
@@ -183,7 +186,8 @@ def conditions(candidate: Candidate, result: Result, depth: int = 0, failed_only
             inner += 1
         for premise in needed.premises:
             fact = reasons.fact_of(premise)
-            text = one_line(statement(premise)) + (f" — fact: {cited(fact)}" if fact else "")
+            told = "" if not fact else " — the same fact" if fact == fact_above else f" — fact: {cited(fact)}"
+            text, fact_above = one_line(statement(premise)) + told, fact
             points.append(Point(inner, verdict(premise, result), text, premise.verdict))
     return points
 

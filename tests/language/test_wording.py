@@ -41,6 +41,14 @@ def test_a_rule_shows_its_alternatives_and_its_exception():
     ]
 
 
+def test_a_sentence_that_settles_several_conditions_in_a_row_is_quoted_once():
+    result = situations.rule_book()
+    first, second, *_ = result.candidates[0].premises
+    second.evidence = first.evidence
+
+    assert "- failed: You rent your home — the same fact\n" in wording.reply(result)
+
+
 def test_what_the_documents_do_not_say_gets_the_nearest_passage_and_no_guess():
     made_up = [situations.candidate("A", "5 days", "open")]
 

@@ -119,7 +119,7 @@ def test_headings_sort_both_ways(visit, results):
 @pytest.mark.parametrize("width", [360, 1200])
 def test_a_row_opens_to_the_whole_view_and_closes(visit, results, width):
     page = visit(batch_page(results, "quiz.jsonl"), width=width)
-    opener = page.locator("td.question button").nth(1)
+    opener = page.get_by_role("row").filter(has_text="more than one option").get_by_role("button")
 
     opener.press("Enter")
     expect(page.locator(".view .lane")).to_have_count(3)

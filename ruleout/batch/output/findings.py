@@ -39,7 +39,7 @@ def finding(result: Result) -> Finding:
     first = found[0].evidence if found and found[0].side != wording.NEAREST else None
     cells = Cells(
         finding=task_of(result).title,
-        answer="" if reasons.is_not_stated(result) else result.answer_text,
+        answer="" if wording.withholds_its_guess(result) else result.answer_text,
         quote=wording.quote(first) if first else "",
         note=result.error or "\n".join([*_doubts(result), *_reasons(found, first is not None, result)]),
         source=first.source if first else "",
@@ -54,7 +54,7 @@ def finding(result: Result) -> Finding:
 
 def _doubts(result: Result) -> list[str]:
     doubts = [why(result)]
-    if result.status != "answered" and result.answer_text and not reasons.is_not_stated(result):
+    if result.status != "answered" and result.answer_text and not wording.withholds_its_guess(result):
         compared = {None: "", True: ", the same as the key", False: ", and differs from the key"}[result.correct]
         doubts.append(f"The answer is only a guess{compared}.")
     if result.key and result.audit != "agrees":

@@ -68,7 +68,8 @@ def test_a_situation_has_its_conditions_in_the_note_and_its_grid_on_a_sheet(work
     quiz, facts = workbook(situations.fault_guide(line=2), situations.rule_book(line=3))
 
     guide, rule = (row["ruleout_note"] for row in records(quiz))
-    assert guide.startswith("Unsure: a fact is missing. Does the grill work?")
+    assert guide.startswith("Unsure: a fact is missing. Does the grill work?\n")
+    assert [row["ruleout_answer"] for row in records(quiz)] == [None, "No"]
     assert "• Rule: “Students cannot apply.” (guide.md)\n    • failed (true, but must be false): You are a" in rule
     assert [row[1:3] for row in facts.values][:2] == [
         ("“The oven stays cold.”", "“The fan hums.”"),

@@ -45,7 +45,8 @@ def expected_calls(question: Question, deps: Dependencies) -> int:
 
 def _calls(question: Question, deps: Dependencies) -> Calls:
     settings, given = deps.settings, len(question.options)
-    proposes = read_form(question.question, question.options, question.kind) == "open"
+    form = read_form(question.question, question.options, question.kind)
+    proposes = form == "open"
     if is_message(question, bool(question.context), deps):
         return Calls(0, 1)
     if settings.strategy in ("cot", "self-consistency"):
@@ -63,5 +64,5 @@ def _calls(question: Question, deps: Dependencies) -> Calls:
     one_by_one = question.kind == "all" or combining or (given and made_positive(question.question))
     fast = settings.effort == "fast"
     checked = candidates - combining if one_by_one else min(candidates, 1 if fast else deps.reasoner.most_compared)
-    restates = not (fast or plain_premise(question.question, "it") or asks_for_a_statement(question.question))
+    restates = not (fast or plain_premise(question.question, form, "it") or asks_for_a_statement(question.question))
     return Calls(proposes + checked * (restates + asks), (checked if one_by_one else 1) + checked)

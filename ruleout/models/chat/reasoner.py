@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from langchain_core.messages import AIMessage
 
+from ruleout.language.forms import Form
 from ruleout.language.labels import labels_for
 from ruleout.language.premises import completed
 from ruleout.language.quotes import Passage, quoted
@@ -27,16 +28,16 @@ from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import Judgement
 from ruleout.settings import Settings
 
-Form = TypeVar("Form", bound=schemas.Reply)
+Reply = TypeVar("Reply", bound=schemas.Reply)
 
 _AFTER_YES = re.compile(r"^yes, (.)", re.I)
 _MOST_QUOTES = 3
 _MOST_OPTIONS_SHOWN = 12
 
 
-def plain_premise(question: str, candidate: str) -> str | None:
+def plain_premise(question: str, form: Form, candidate: str) -> str | None:
     """The statement, where no model is needed for it. Code knows only English ways to end a question."""
-    return completed(question, candidate) if question.rstrip()[-1:].isascii() else None
+    return completed(question, candidate) if form != "yes_no" and question.rstrip()[-1:].isascii() else None
 
 
 class ChatReasoner:
@@ -95,7 +96,7 @@ class ChatReasoner:
 
     async def state_premises(self, problem: Problem, candidate: str) -> list[str]:
         question = problem["question"]
-        if statement := plain_premise(question, candidate):
+        if statement := plain_premise(question, problem["form"], candidate):
             return [statement]
         if not self._fast:
             prompt = self.prompts.fill("premises", question=question, candidate=one_line(candidate))
@@ -138,7 +139,7 @@ class ChatReasoner:
     async def write(self, prompt: str, *, sample: bool = False) -> str:
         return await self._caller.write(self.prompts.fill("system"), prompt, sample)
 
-    async def _fill(self, form: type[Form], prompt: str, logprobs: bool = False) -> tuple[Form, AIMessage]:
+    async def _fill(self, form: type[Reply], prompt: str, logprobs: bool = False) -> tuple[Reply, AIMessage]:
         return await self._caller.fill(form, self.prompts.fill("system"), prompt, logprobs)
 
     async def _choose(self, prompt: str, labels: list[str], reasoned: bool) -> list[float]:

@@ -59,6 +59,13 @@ def test_a_restatement_may_not_flip_drop_or_add(question, answer, statement, sam
     assert says_the_same(statement, question, answer) == same
 
 
+async def test_a_yes_or_no_question_without_its_question_mark_is_no_sentence_to_finish(openai):
+    openai.model = lambda _: json.dumps({"statement": "Yes, you can buy a desk."})
+    model = make_dependencies(**openai.keywords).reasoner
+
+    assert await model.state_premises(plain_problem("can i buy a desk", "yes_no"), "Yes") == ["You can buy a desk."]
+
+
 def test_a_premise_about_another_answer_is_not_taken_for_the_candidates(openai):
     openai.model = changing("statement", lambda _: {"statement": "The depot is in Oslo."})
 

@@ -45,8 +45,12 @@ class Problem(TypedDict):
     context: str
     documents: list[Passage]
     """The context again, with its sources and pages, if it was given as documents."""
+    facts: list[Passage]
+    """What the person has stated of their own case, in order: beside documents, in earlier turns, in the question."""
     kind: Kind
     form: Form
+    own_case: bool
+    """It may ask how conditions apply to the person's facts. If the documents set any, it is a situation."""
     among_statements: bool
     """It only asks which option is true, so each option is a premise as it stands."""
     is_message: bool
@@ -66,8 +70,10 @@ def plain_problem(question: str, form: Form = "open", options: Sequence[str] = (
         option_examples={},
         context=context,
         documents=[],
+        facts=[],
         kind="one",
         form=form,
+        own_case=False,
         among_statements=False,
         is_message=False,
         examples="",

@@ -11,6 +11,7 @@ from ruleout.graphs.runtime.wiring import Builder, add_answer, add_nodes, by_kin
 from ruleout.models.paper import PaperReasoner
 from ruleout.nodes.answer import answer_as_chosen
 from ruleout.nodes.baselines import retrieve
+from ruleout.nodes.check import entail, gather, infer
 from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.eliminate import conclude, eliminate
 from ruleout.nodes.order import link
@@ -21,7 +22,7 @@ def build(deps: Dependencies) -> Builder:
     deps = replace(deps, reasoner=PaperReasoner(deps.reasoner, step_by_step=deps.settings.strategy == "iep-cot"))
     graph = new_graph(deps)
     add_nodes(graph, deps, retrieve=retrieve, plan=plan)
-    add_branch(graph, deps)
+    add_branch(graph, deps, "check", infer=infer, gather=gather, entail=entail)
     add_nodes(graph, deps, link=link, eliminate=eliminate, conclude=conclude)
     add_answer(graph, deps, answer_as_chosen)
 

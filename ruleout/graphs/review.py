@@ -7,6 +7,7 @@ from langgraph.types import Send
 from ruleout.graphs.runtime.branch import add_branch, branches
 from ruleout.graphs.runtime.schemas import Run
 from ruleout.graphs.runtime.wiring import Builder, add_answer, add_nodes
+from ruleout.nodes.check import entail, gather, infer
 from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.review import answer_as_reviewed, reconsider, reorder, review, settle
 from ruleout.scoring.review import to_check_again
@@ -14,7 +15,7 @@ from ruleout.scoring.review import to_check_again
 
 def add_reviewed_answer(graph: Builder, deps: Dependencies) -> None:
     add_nodes(graph, deps, review=review, reconsider=reconsider)
-    add_branch(graph, deps, "recheck")
+    add_branch(graph, deps, "recheck", infer=infer, gather=gather, entail=entail)
     add_nodes(graph, deps, settle=settle, reorder=reorder)
     add_answer(graph, deps, answer_as_reviewed)
 

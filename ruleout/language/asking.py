@@ -21,6 +21,9 @@ _RUNS_ON = re.compile(
     re.I,
 )
 _CLAUSE = re.compile(rf"when (?!{_VERB}\b)|(?:do not|don['’]?t (?!I\b|we\b))|(?:do|have) (?:a|the following)\b", re.I)
+_INVERTED = re.compile(
+    rf"(?:(?:{WH})\b(?: \w+){{0,3}}? )?{_VERB} (?:I|we|it|that|this|the|my|our|there)\b|what['’]?s\b", re.I
+)
 _YES_OR_NO = re.compile(rf"{_VERB} (?!(?:{WH}|be|been|not)\b)", re.I)
 _MONTH = re.compile(r"may (?:\d+(?:st|nd|rd|th)? (?:is|was|falls|marks)|is|was|has)\b", re.I)
 _REQUEST = re.compile(
@@ -52,7 +55,8 @@ def split_sentence(sentence: str) -> tuple[str, str]:
     if (opening := _OPENS.match(sentence)) and not _CLAUSE.match(sentence, opening.end()):
         return "", sentence[opening.end() :]
     pauses = (pause for pause in _AFTER_A_PAUSE.finditer(sentence) if not _CLAUSE.match(sentence, pause.end()))
-    joints = [*(list(pauses)[-1:] if marked else []), *_RUNS_ON.finditer(sentence)]
+    pauses = (pause for pause in pauses if marked or _INVERTED.match(sentence, pause.end()))
+    joints = [*list(pauses)[-1:], *_RUNS_ON.finditer(sentence)]
     if joint := min(joints, key=lambda joint: joint.start(), default=None):
         return sentence[: joint.start()].rstrip(" ,;:-–—"), sentence[joint.end() :]
     return ("", sentence) if marked else (sentence, "")

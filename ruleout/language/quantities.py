@@ -31,7 +31,7 @@ _YEAR = r"(?:1[89]|20)\d\d\b"
 _AMOUNT = re.compile(
     rf"(?<![\w.,/:#£$€])(?:(?P<date>{_YEAR}-\d\d-\d\d\b|\d{{1,2}}/\d{{1,2}}/{_YEAR}"
     rf"|{_DAY}(?: of)? {_MONTH}(?:,? {_YEAR})?"
-    rf"|{_MONTH} (?:the )?{_DAY}(?:,? {_YEAR})?|{_MONTH},? {_YEAR})"
+    rf"|{_MONTH} (?:the )?{_DAY}(?:,? {_YEAR})?|{_MONTH},? {_YEAR}|(?<=\bin ){_MONTH})"
     r"|(?P<clock>\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d{1,2}:\d\d\b)"
     rf"|(?P<currency>[£$€] ?)?(?P<number>{_NUMBER})"
     rf"(?:[- ]?(?:(?:full|whole|calendar|continuous|consecutive|paid|unpaid|clear|complete) ){{0,2}}"
@@ -74,6 +74,7 @@ _BOUND_AFTER = re.compile(
     re.I,
 )
 _REACH = 40
+_LEAP_YEAR = 366
 
 
 @dataclass(frozen=True)
@@ -131,14 +132,18 @@ def _converted(value: Quantity, limit: Quantity) -> tuple[float, float] | None:
         return _scaled(low, scale), _scaled(high, scale)
     if value.dimension == "date" and limit.dimension == "day of year" and math.isfinite(high - low):
         low, high = (date.fromordinal(round(day)).replace(year=2000).toordinal() for day in (low, high))
-        return (low, high) if low <= high else None
-    if len(dimensions) > 1:
+        return _in_season(low, high, limit) if low <= high else None
+    if dimensions == {"day of year"}:
+        return _in_season(low, high, limit)
+    # "31k a year" leaves its currency out.
+    is_money = value.dimension == "number" and limit.dimension in "£$€" and (value.per or value.low >= 1000)
+    if len(dimensions) > 1 and not is_money:
         return None
     if value.per and limit.per and value.per != limit.per:
-        sizes = [_unit({"annum": "year"}.get(quantity.per, quantity.per)) for quantity in (value, limit)]
-        if not (sizes[0] and sizes[1]) or min(size.size for size in sizes if size) < 7 * 86_400:
+        own, other = (_unit({"annum": "year"}.get(quantity.per, quantity.per)) for quantity in (value, limit))
+        if not (own and other) or min(own.size, other.size) < 7 * 86_400:
             return None  # Nobody knows how many hours or days are worked.
-        return _scaled(low, sizes[1].size / sizes[0].size), _scaled(high, sizes[1].size / sizes[0].size)
+        return _scaled(low, other.size / own.size), _scaled(high, other.size / own.size)
     if value.dimension == "duration" and bool(value.per) != bool(limit.per) and max(value.unit, limit.unit) > 3600:
         return None
     if (value.unit == WORKING_DAY) != (limit.unit == WORKING_DAY):
@@ -147,6 +152,12 @@ def _converted(value: Quantity, limit: Quantity) -> tuple[float, float] | None:
     if value.dimension == "duration" and (value.unit >= MONTH) != (limit.unit >= MONTH):
         return low - 2.5 * 86_400, high + 2.5 * 86_400
     return low, high
+
+
+def _in_season(low: float, high: float, limit: Quantity) -> tuple[float, float]:
+    """January lies within October to March, which runs on into the next year."""
+    shift = _LEAP_YEAR if high < limit.low and math.isfinite(limit.high) and high + _LEAP_YEAR <= limit.high else 0
+    return low + shift, high + shift
 
 
 def _scaled(number: float, scale: float) -> float:
@@ -174,8 +185,11 @@ def _quantity(first: re.Match[str], last: re.Match[str]) -> Quantity | None:
         opening = first["date"] or f"{first[0]} {month[0] if month else ''}"
         year = re.search(_YEAR, last["date"])
         days = _days(opening if not year or re.search(_YEAR, opening) else f"{opening} {year[0]}"), _days(last["date"])
-        if not (days[0] and days[1]) or days[0][0] > days[1][1]:
+        if not (days[0] and days[1]):
             return None
+        if days[0][0] > days[1][1]:
+            wrapped = Quantity("day of year", days[0][0], days[1][1] + _LEAP_YEAR, *span, is_limit=True)
+            return None if year else wrapped
         return Quantity("date" if year else "day of year", days[0][0], days[1][1], *span, is_limit=first is not last)
     if first["clock"] and last["clock"]:
         return Quantity("clock", _minutes(first[0]), _minutes(last[0]), *span, is_limit=first is not last)

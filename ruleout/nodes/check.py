@@ -1,10 +1,4 @@
-"""One candidate's branch: infer its premises, gather evidence for them, judge each.
-
-A call that fails marks the candidate and ends the branch's work. It never raises, which would cancel the others.
-"""
-
-from collections.abc import Awaitable, Callable
-from functools import wraps
+"""One candidate's branch: infer its premises, gather evidence for them, judge each."""
 
 from ruleout.errors import CallError
 from ruleout.language.labels import is_no
@@ -13,40 +7,19 @@ from ruleout.language.sentences import one_line
 from ruleout.language.wording import counted
 from ruleout.models.reasoner import Claim
 from ruleout.models.self_ask import ask_about
+from ruleout.nodes.branch_step import branch_step
 from ruleout.nodes.dependencies import Dependencies
-from ruleout.nodes.state import Branch, Update
+from ruleout.nodes.state import Branch
 from ruleout.question import without_history
 from ruleout.retrieval.queries import search_for_premise
-from ruleout.scoring.candidates import PremiseState, failure_of, new_premise
+from ruleout.scoring.candidates import PremiseState, new_premise
 from ruleout.scoring.verdicts import statement, verdict_of
 from ruleout.services.pool import gather_all
 
 _MOST_PREMISES = 3
 
-Work = Callable[[Branch, Dependencies], Awaitable[tuple[list[PremiseState], str]]]
 
-
-def _branch_step(work: Work) -> Callable[[Branch, Dependencies], Awaitable[Update]]:
-    @wraps(work)
-    async def step(branch: Branch, deps: Dependencies) -> Update:
-        candidate = branch["candidate"].copy()
-        label, summary = candidate["label"], "skipped"
-        if candidate["failure"] is None:
-            try:
-                candidate["premises"], summary = await work(branch, deps)
-            except CallError as error:
-                failure = candidate["failure"] = failure_of(f"check {label}", error)
-                summary = failure["message"]
-        return {
-            "candidate": candidate,
-            "candidates": {label: candidate},
-            "step": {"summary": summary, "candidate": label},
-        }
-
-    return step
-
-
-@_branch_step
+@branch_step
 async def infer(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState], str]:
     problem, candidate = branch["problem"], branch["candidate"]
     premises = candidate["premises"]
@@ -64,7 +37,7 @@ async def infer(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState],
     return premises, " ".join(map(statement, premises))
 
 
-@_branch_step
+@branch_step
 async def gather(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState], str]:
     async def for_premise(premise: PremiseState) -> PremiseState:
         found = await search_for_premise(
@@ -88,7 +61,7 @@ async def gather(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState]
     return premises, summary
 
 
-@_branch_step
+@branch_step
 async def entail(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState], str]:
     problem, candidate = branch["problem"], branch["candidate"]
 

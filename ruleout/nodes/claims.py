@@ -15,7 +15,7 @@ from ruleout.language.quotes import Passage
 from ruleout.language.terms import same_words, terms
 from ruleout.language.wording import counted
 from ruleout.nodes.dependencies import Dependencies
-from ruleout.nodes.report import _evidence as evidence_of
+from ruleout.nodes.report import evidence_of as evidence_of
 from ruleout.nodes.state import Branch, Update
 from ruleout.question import LONGEST_CONTEXT, LONGEST_QUESTION, Problem, plain_problem
 from ruleout.retrieval.context import read_context

@@ -8,10 +8,14 @@ from typing import Any
 from ruleout.errors import InputError
 from ruleout.language.asking import asks_yes_or_no
 from ruleout.language.conversation import Turn, show_history, statements_in
+from ruleout.language.facts import read_facts
 from ruleout.language.forms import asks_for_a_statement, read_form
 from ruleout.language.listed_options import kind_asked_for, split_options
 from ruleout.language.messages import are_categories, is_a_quiz
 from ruleout.language.negation import made_positive
+from ruleout.language.quotes import Passage
+from ruleout.language.sentences import count_words
+from ruleout.language.situations import asks_for_a_diagnosis, asks_which_case
 from ruleout.language.wording import counted
 from ruleout.models.routing import check_readable
 from ruleout.nodes.dependencies import Dependencies
@@ -19,6 +23,10 @@ from ruleout.nodes.state import Record, Update
 from ruleout.question import LONGEST_CONTEXT, Problem, Question
 from ruleout.retrieval.context import read_context
 from ruleout.scoring.routing import VERY_MANY
+
+_MOST_DESCRIBED = 12
+_LONGEST_FACTS = 300
+"""Words. A longer context is a document, not somebody's case."""
 
 
 async def read(given: Mapping[str, Any], deps: Dependencies) -> Update:
@@ -30,6 +38,7 @@ async def read(given: Mapping[str, Any], deps: Dependencies) -> Update:
     may_negate = may_negate and not problem["is_message"]
     positive = made_positive(problem["question"]) if may_negate and not asks_yes_or_no(problem["question"]) else None
     problem["question"] = positive or problem["question"]
+    problem["own_case"] = deps.does_logic and _is_own_case(problem, deps)
     problem["among_statements"] = problem["form"] == "choice" and asks_for_a_statement(problem["question"])
     record = Record(
         id=question.id, question=question.question, key=question.answer, extra=question.extra, started=time.time()
@@ -79,8 +88,10 @@ def read_problem(given: Mapping[str, Any], deps: Dependencies) -> tuple[Question
         option_examples={o.text: list(o.examples) for o in brought if o.examples and not deps.fixed_options},
         context=question.context,
         documents=documents,
+        facts=_facts(question, given, deps),
         kind=question.kind,
         form=read_form(question.question, question.options, question.kind),
+        own_case=False,
         among_statements=False,
         is_message=is_message(question, has_context, deps),
         examples=deps.examples.shown_for(question),
@@ -114,6 +125,32 @@ def is_message(question: Question, has_context: bool, deps: Dependencies) -> boo
     if deps.fixed_options or any(option.examples for option in options):
         return True
     return (described or len(options) >= VERY_MANY) and not is_a_quiz(question.question, question.options)
+
+
+def _facts(question: Question, given: Mapping[str, Any], deps: Dependencies) -> list[Passage]:
+    beside = deps.sources.searches or any(option.description for option in deps.fixed_options or question.full_options)
+    stated = [("context", question.context if beside else ""), ("question", question.question)]
+    return [
+        Passage(source=source, page=None, heading="", text=text, metadata={})
+        for source, text in stated
+        if text and count_words(text) <= _LONGEST_FACTS
+    ]
+
+
+def _is_own_case(problem: Problem, deps: Dependencies) -> bool:
+    has_facts = bool(read_facts(problem["facts"]))
+    if len(problem["descriptions"]) > 1:
+        options = deps.options_of(problem)
+        are_few = len(options) <= _MOST_DESCRIBED and not any(option.examples for option in options)
+        # A ticket that asks why something happened is routed, and one that asks for the fault is tested.
+        return (
+            are_few and has_facts and asks_which_case(problem["question"]) and "why" not in problem["question"].lower()
+        )
+    if not (deps.sources.retrievers or (problem["context"] and has_facts and not deps.sources.searches)):
+        return False
+    if problem["form"] == "open":
+        return has_facts and asks_which_case(problem["question"])
+    return problem["form"] == "yes_no" or has_facts or asks_for_a_diagnosis(problem["question"])
 
 
 def _in_words(problem: Problem) -> str:

@@ -8,8 +8,9 @@ from ruleout.question import preamble
 from ruleout.retrieval.pages import quote_place
 from ruleout.scoring.audit import audit
 from ruleout.scoring.calibration import Calibration
-from ruleout.scoring.candidates import CandidateState, PremiseState, failures, stand_alone
+from ruleout.scoring.candidates import CandidateState, PremiseState, failures, is_situation, stand_alone
 from ruleout.scoring.decision import Decision, confidence_of, outcome_of
+from ruleout.scoring.evidence import deciding_quotes
 from ruleout.scoring.trace import usage_of
 from ruleout.scoring.verdicts import for_and_against, statement, verdict_of
 
@@ -29,12 +30,13 @@ def report(state: State, deps: Dependencies, decision: Decision) -> Update:
         question=record["question"],
         options=problem["options"],
         kind=problem["kind"],
-        form=problem["form"],
+        form="situation" if is_situation(state) else problem["form"],
         negated=state["negated"],
         strategy=deps.settings.strategy,
         model=deps.reasoner.name,
         status=decision.status,
         unsure_reason=decision.unsure_reason,
+        follow_up=decision.follow_up,
         error=messages[0] if decision.status == "error" else None,
         warnings=_warnings(state, deps, messages),
         answer=labels,
@@ -43,6 +45,7 @@ def report(state: State, deps: Dependencies, decision: Decision) -> Update:
         calibrated=_is_calibrated(state, deps) and not messages,
         fallback=state["fallback"],
         key=record["key"],
+        evidence=[evidence_of(quote) for quote in deciding_quotes(state, decision, calibration)],
         candidates=[_candidate(candidate, state, decision, calibration) for candidate in candidates.values()],
         steps=[public.Step.model_validate(step) for step in steps],
         usage=usage_of(state, record["started"]),
@@ -93,35 +96,38 @@ def _candidate(
         outcome=outcome,
         reason=reason,
         probability=candidate["probability"],
-        premises=[_premise(premise, calibration) for premise in candidate["premises"]],
+        premises=[_premise(premise, candidate["premises"], calibration) for premise in candidate["premises"]],
         order=candidate.get("order", []),
     )
 
 
-def _premise(premise: PremiseState, calibration: Calibration) -> public.Premise:
+def _premise(premise: PremiseState, siblings: list[PremiseState], calibration: Calibration) -> public.Premise:
     verdict, judgement = verdict_of(premise, calibration), premise["judgement"]
     entailed, contradicted = for_and_against(premise)
     probability = {"entailed": entailed, "contradicted": contradicted, "unknown": max(0.0, 1 - entailed - contradicted)}
+    shared = sum(other.get("requirement") == premise.get("requirement") for other in siblings) > 1
     return public.Premise(
         text=statement(premise),
         verdict=verdict,
         denies=premise["text"] if premise["denied"] else None,
+        origin=evidence_of(premise["origin"]) if "origin" in premise else None,
+        any_of=premise.get("requirement") if shared else None,
         link=premise.get("link", []),
         probability=probability[verdict] if judgement else None,
-        evidence=[_evidence(quote) for quote in judgement["quotes"]] if judgement else [],
+        evidence=[evidence_of(quote) for quote in judgement["quotes"]] if judgement else [],
         sub_questions=[
             public.SubQuestion(
                 question=asked["question"],
                 answer=asked["answer"],
                 answered_by="evidence" if asked["quotes"] else "model",
-                evidence=[_evidence(quote) for quote in asked["quotes"]],
+                evidence=[evidence_of(quote) for quote in asked["quotes"]],
             )
             for asked in premise["sub_questions"]
         ],
     )
 
 
-def _evidence(quote: Quote) -> public.Evidence:
+def evidence_of(quote: Quote) -> public.Evidence:
     passage = quote["passage"]
     heading = {"heading": passage["heading"]} if passage["heading"] else {}
     page, metadata = quote_place(quote)
@@ -129,6 +135,7 @@ def _evidence(quote: Quote) -> public.Evidence:
         source=passage["source"],
         page=page,
         quote=quoted(quote),
+        heading=passage["heading"],
         metadata={**metadata, **heading},
         passage=passage["text"],
     )

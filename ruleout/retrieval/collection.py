@@ -43,16 +43,27 @@ class Snapshot:
         self.keywords = Keywords(parts, lambda part: store.texts(part.split()[0]), store.keywords)
         self._lines = [line for entry in entries for line in store.lines(entry.digest)]
         self._vectors = store.vectors(entries)
+        self._places = {entry.file.source: place for place, entry in enumerate(entries)}
 
     def search(self, query: str, count: int) -> list[tuple[File, Passage, float]]:
-        hits = []
-        for position, score in rank(self._vectors, self.keywords, query, count):
-            file = self.entries[bisect_right(self._starts, position) - 1].file
-            passage: Passage = json.loads(self._lines[position])
-            passage["source"] = file.source
-            passage["metadata"]["path"] = printable(file.path.as_posix())
-            hits.append((file, passage, score))
-        return hits
+        return [(*self._at(position), score) for position, score in rank(self._vectors, self.keywords, query, count)]
+
+    def around(self, passage: Passage, reach: int) -> list[Passage]:
+        """The passages of its document that lie within `reach` of it, in order."""
+        if (place := self._places.get(passage["source"])) is None:
+            return []
+        positions = range(self._starts[place], self._starts[place + 1])
+        text = json.dumps(passage["text"][:60])[1:-1].encode()
+        found = (p for p in positions if b"\\" in text or text in self._lines[p])
+        centre = next((p for p in found if self._at(p)[1]["text"] == passage["text"]), None)
+        return [] if centre is None else [self._at(p)[1] for p in positions if abs(p - centre) <= reach]
+
+    def _at(self, position: int) -> tuple[File, Passage]:
+        file = self.entries[bisect_right(self._starts, position) - 1].file
+        passage: Passage = json.loads(self._lines[position])
+        passage["source"] = file.source
+        passage["metadata"]["path"] = printable(file.path.as_posix())
+        return file, passage
 
 
 class Collection:
@@ -87,6 +98,10 @@ class Collection:
             with self._lock:
                 snapshot = self._follow()
         return [(passage, score) for file, passage, score in hits if file not in stale]
+
+    def around(self, passage: Passage, reach: int) -> list[Passage]:
+        """A passage that a search has just found, among its neighbours in the document. It blocks."""
+        return self._recent().around(passage, reach)
 
     def corrected(self, query: str) -> str:
         """The query with its typos mended to words of the documents. It blocks, as a search does."""

@@ -15,7 +15,7 @@ from langchain_core.runnables import RunnableLambda, ensure_config
 from ruleout.errors import CallError, InputError, RuleoutError
 from ruleout.language.labels import answer_words
 from ruleout.language.overlap import rare_overlaps
-from ruleout.language.quotes import Passage
+from ruleout.language.quotes import Passage, merged
 from ruleout.language.sentences import count_words
 from ruleout.question import Problem
 from ruleout.retrieval.context import as_passage, context_passages
@@ -29,6 +29,7 @@ from ruleout.services.pool import in_pool
 _SCORE_MARGIN = 0.12
 # Other people's retrievers mostly wait on a network, and asyncio's own pool has only a few threads.
 _SEARCHES_AT_ONCE = 32
+_NEIGHBOURS = 40
 
 _logger = logging.getLogger(__name__)
 
@@ -69,11 +70,40 @@ class Sources:
             given, rankings = context_passages(problem), []
         else:
             given, rankings = [], [await asyncio.to_thread(_search_context, problem, query)]
+        rankings += await self._rankings(query, public, bool(given or rankings))
+        return [*given, *self._select(rankings, query, wide)]
+
+    async def find(self, query: str, problem: Problem, public: str = "") -> list[Passage]:
+        """All that the retrievers and the web find, each one's best first. Without any, the context's passages."""
+        if not self.searches:
+            if self._reads_whole(problem["context"]):
+                return context_passages(problem)
+            rankings = [await asyncio.to_thread(_search_context, problem, query)]
+        else:
+            rankings = await self._rankings(query, public, bool(problem["context"]))
+        found = (document for rank in zip_longest(*rankings) for document in rank if document)
+        return merged([p for document in found for p in _nearest_first(_as_passages(document), query)[:3]])
+
+    def around(self, passage: Passage, problem: Problem) -> list[Passage]:
+        """The passage among its neighbours. Only our own index knows them, and a wrapper may have meant to hide some."""
+        if not self.searches:
+            passages = context_passages(problem)
+            place = passages.index(passage) if passage in passages else 0
+            return passages[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS + 1]
+        own = (r.collection.around(passage, _NEIGHBOURS) for r in self.retrievers if isinstance(r, DocumentRetriever))
+        return next(filter(None, own), [passage])
+
+    def corrected(self, query: str) -> str:
+        """With its typos mended to words of the documents. It blocks."""
+        for retriever in self._own():
+            query = retriever.collection.corrected(query)
+        return query
+
+    async def _rankings(self, query: str, public: str, has_context: bool) -> list[list[Document]]:
         searches = [_retrieve(retriever, query) for retriever in self.retrievers]
         if self.web is not None and public:
-            searches.append(unless_down(self.web.ainvoke(public), dispensable=bool(given or rankings or searches)))
-        rankings += await asyncio.gather(*searches)
-        return [*given, *self._select(rankings, query, wide)]
+            searches.append(unless_down(self.web.ainvoke(public), dispensable=has_context or bool(searches)))
+        return list(await asyncio.gather(*searches))
 
     def _own(self) -> list[DocumentRetriever]:
         return document_retrievers(self.retrievers)

@@ -9,6 +9,7 @@ from ruleout.scoring.candidates import (
     Move,
     Standings,
     is_open,
+    is_situation,
     plain_candidates,
     ranked,
     stand_alone,
@@ -46,7 +47,7 @@ def worth_checking(state: Standings, policy: Policy, most_compared: int) -> list
 
 def way_back(state: Trace, policy: Policy) -> tuple[Move, str] | None:
     """The move to make and why, or None if the outcome is settled or no move is left."""
-    if state["round"] > policy.max_rounds or state["problem"]["kind"] != "one":
+    if state["round"] > policy.max_rounds or state["problem"]["kind"] != "one" or is_situation(state):
         return None
     problem, calibration = state["problem"], policy.calibration
     leader, *rivals = ranked(state)

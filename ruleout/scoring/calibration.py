@@ -107,6 +107,9 @@ class Calibration(_Frozen):
     """Where nothing is searched, so that an answer needs no quote."""
     entailed_above: float = 0.5
     contradicted_above: float = 0.8
+    holds_above: float = 0.7
+    fails_above: float = 0.8
+    """The last two again, for a condition that is tested against a person's facts."""
     fit: Fit | None = None
     claims: ClaimWeights = ClaimWeights()
 

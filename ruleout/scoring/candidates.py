@@ -42,6 +42,24 @@ class PremiseState(TypedDict):
     judgement: Judgement | None
     link: NotRequired[list[str]]
     """In an order, the labels of the two sentences that it puts first and second."""
+    origin: NotRequired[Quote]
+    """For a condition, where the documents set it. Its judgement then quotes the person's facts."""
+    requirement: NotRequired[int]
+    """Conditions with the same number are alternatives."""
+    key: NotRequired[str]
+    """The words that tell a condition from those beside it."""
+
+
+class SubjectState(TypedDict):
+    """What the documents say of a candidate in a situation."""
+
+    name: str
+    """Of the fault or scheme. Empty for the rule that a yes-or-no question asks about."""
+    quotes: list[Quote]
+    is_section: bool
+    """The quotes are those that a search found, and the rest of their section belongs to it too."""
+    diagnosis: bool
+    """Its conditions are symptoms, of which a person may not have noticed every one."""
 
 
 class Match(TypedDict):
@@ -67,6 +85,7 @@ class CandidateState(TypedDict):
     failure: Failure | None
     order: NotRequired[list[str]]
     """For kind `order`, the sentences' labels."""
+    subject: NotRequired[SubjectState]
 
 
 class Links(TypedDict):
@@ -155,3 +174,8 @@ def stand_alone(state: Standings) -> bool:
 def is_open(problem: Problem) -> bool:
     """Whether its candidates are proposed, not given."""
     return problem["form"] == "open"
+
+
+def is_situation(state: Standings) -> bool:
+    """Whether conditions are tested against facts."""
+    return any("subject" in candidate for candidate in state["candidates"].values())

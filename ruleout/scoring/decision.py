@@ -3,11 +3,14 @@
 import math
 from typing import NamedTuple
 
+from ruleout.language.facts import read_facts
+from ruleout.language.grammar import as_question
 from ruleout.result import CONTENDER, Outcome, Reason, Status, UnsureReason
 from ruleout.scoring.agreement import agree_on
 from ruleout.scoring.backtracking import can_afford, way_back
 from ruleout.scoring.calibration import Calibration
-from ruleout.scoring.candidates import CandidateState, Standings, failures, ranked
+from ruleout.scoring.candidates import CandidateState, Standings, failures, is_situation, ranked
+from ruleout.scoring.conditions import chosen_by_conditions, missing_condition
 from ruleout.scoring.policy import Policy
 from ruleout.scoring.trace import Trace
 from ruleout.scoring.verdicts import is_contradicted, is_quoted, is_supported
@@ -17,6 +20,7 @@ class Decision(NamedTuple):
     status: Status
     labels: list[str]
     unsure_reason: UnsureReason | None = None
+    follow_up: str | None = None
 
 
 def decide(state: Trace, policy: Policy) -> Decision:
@@ -27,6 +31,8 @@ def decide(state: Trace, policy: Policy) -> Decision:
     labels = [candidate["label"] for candidate in chosen]
     if failed := failures(state):
         return Decision("unsure", labels, failed[0]["reason"])
+    if is_situation(state):
+        return _by_conditions(state, policy.calibration, labels)
     judgements = [premise["judgement"] for candidate in candidates for premise in candidate["premises"]]
     if policy.needs_quotes and not any(judgements):
         return Decision("unsure", labels, "no_evidence")
@@ -47,6 +53,17 @@ def as_chosen(state: Standings, chosen: list[str], fallback: bool) -> Decision:
     if fallback:
         return Decision("unsure", chosen, "check_failed")
     return Decision("answered", chosen)
+
+
+def _by_conditions(state: Standings, calibration: Calibration, guess: list[str]) -> Decision:
+    if ranked(state)[0]["fallen"]:
+        return Decision("none_survives", guess)
+    if chosen := chosen_by_conditions(state, calibration):
+        return Decision("answered", chosen)
+    asked = {fact.asked for fact in read_facts(state["problem"]["facts"])}
+    if missing := missing_condition(state, calibration, asked):
+        return Decision("unsure", guess, "needs_info", as_question(missing["text"]))
+    return Decision("unsure", guess, "close_call")
 
 
 def _without_candidates(state: Standings) -> Decision:
@@ -100,7 +117,7 @@ def outcome_of(
     """What became of a candidate and, if it fell, why."""
     if not candidate["fallen"]:
         return "chosen" if decision.status == "answered" and candidate["label"] in decision.labels else "open", None
-    if is_quoted(candidate, "contradicted", calibration):
+    if is_situation(state) or is_quoted(candidate, "contradicted", calibration):
         return "ruled_out", "contradicted"
     others_backed = state["problem"]["kind"] == "all" or any(
         not other["fallen"] and is_supported(other, calibration) for other in state["candidates"].values()

@@ -5,7 +5,16 @@ from collections.abc import Sequence
 
 from ruleout.scoring.agreement import agree_against
 from ruleout.scoring.calibration import Calibration, Fit, Weights
-from ruleout.scoring.candidates import Candidates, CandidateState, PremiseState, Standings, is_open, stand_alone
+from ruleout.scoring.candidates import (
+    Candidates,
+    CandidateState,
+    PremiseState,
+    Standings,
+    is_open,
+    is_situation,
+    stand_alone,
+)
+from ruleout.scoring.conditions import by_conditions
 from ruleout.scoring.odds import from_log_odds, log, log_odds, softmax
 from ruleout.scoring.policy import Policy
 from ruleout.scoring.verdicts import for_and_against, is_contradicted, is_judged, is_supported
@@ -14,6 +23,8 @@ from ruleout.scoring.verdicts import for_and_against, is_contradicted, is_judged
 def pruned(state: Standings, policy: Policy) -> Candidates:
     """The candidates with their fused probabilities, and the improbable fallen."""
     calibration = policy.calibration
+    if is_situation(state):
+        return by_conditions(state, calibration)
     weights = policy.weights(state["problem"])
     candidates = {label: _with_parts(candidate, state) for label, candidate in state["candidates"].items()}
     if stand_alone(state):

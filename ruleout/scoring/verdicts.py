@@ -20,9 +20,12 @@ def for_and_against(premise: PremiseState) -> tuple[float, float]:
 
 def verdict_of(premise: PremiseState, calibration: Calibration) -> Verdict:
     judgement = premise["judgement"]
-    if judgement and judgement["entailed"] > calibration.entailed_above:
+    entailed_above, contradicted_above = calibration.entailed_above, calibration.contradicted_above
+    if "origin" in premise:
+        entailed_above, contradicted_above = calibration.holds_above, calibration.fails_above
+    if judgement and judgement["entailed"] > entailed_above:
         return "contradicted" if premise["denied"] else "entailed"
-    if judgement and judgement["contradicted"] > calibration.contradicted_above:
+    if judgement and judgement["contradicted"] > contradicted_above:
         return "entailed" if premise["denied"] else "contradicted"
     return "unknown"
 

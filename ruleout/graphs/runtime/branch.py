@@ -1,6 +1,7 @@
 """The subgraph that checks one candidate, and how a run fans out into it."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from langchain_core.runnables import RunnableLambda
 from langgraph.graph import START, StateGraph
@@ -9,19 +10,18 @@ from langgraph.types import Send
 from ruleout.graphs.runtime.events import announce_check
 from ruleout.graphs.runtime.schemas import BranchRun
 from ruleout.graphs.runtime.wiring import Builder, add_nodes
-from ruleout.nodes.check import entail, gather, infer
 from ruleout.nodes.dependencies import Dependencies
-from ruleout.nodes.state import Branch, BranchReport, State
+from ruleout.nodes.state import Branch, BranchReport, Node, State
 from ruleout.scoring.candidates import CandidateState
 from ruleout.scoring.trace import calls_left
 
 
-def add_branch(graph: Builder, deps: Dependencies, node: str = "check") -> None:
+def add_branch(graph: Builder, deps: Dependencies, node: str, **steps: Node) -> None:
+    """A subgraph that takes one candidate through the steps, in order."""
     branch: Builder = StateGraph(BranchRun, output_schema=BranchReport)
-    add_nodes(branch, deps, infer=infer, gather=gather, entail=entail)
-    branch.add_edge(START, "infer")
-    branch.add_edge("infer", "gather")
-    branch.add_edge("gather", "entail")
+    add_nodes(branch, deps, **steps)
+    for step, following in pairwise([START, *steps]):
+        branch.add_edge(step, following)
 
     # Events from inside a subgraph reach only callers who pass `subgraphs=True`.
     def announce(report: BranchReport) -> BranchReport:

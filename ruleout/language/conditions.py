@@ -1,0 +1,211 @@
+"""Cuts the wording of a rule into single conditions, joined by all, any and not."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import product
+from math import prod
+from typing import Literal, NamedTuple
+
+from ruleout.language.blocks import Item
+from ruleout.language.grammar import (
+    DETERMINER,
+    PRONOUN,
+    content_words,
+    opens_with_verb,
+    spelt_out,
+    subject_of,
+    without_not,
+)
+from ruleout.language.quantities import find_quantities
+from ruleout.language.quotes import Quote
+
+Joint = Literal["all", "any"]
+
+_MOST_REQUIREMENTS = 6
+"""That one "or" may be spread over."""
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\b(?:on|at) or (?:after|before|above|below)\b|\bwhether or not\b")
+_ASIDE = re.compile(
+    r"(?:,| [-–—]) (?:for example|for instance|e\.g\.|find out|see |this |even if|regardless|which ).*", re.I
+)
+_EXCEPTION = re.compile(r",? \(?(?:unless|except (?:if|when|where)|but not if) ", re.I)
+_CLOSING = re.compile(r"[ ,;.]*(?:\[[^\]]*\][ .]*)?$")
+_ITEM_JOINT = re.compile(r"(?:[,;.]| ) ?\b(and|or)\W*(?:\[[^\]]*\])?$|^(and|or)\b,? ", re.I)
+_ANY = re.compile(r"\b(?:any|one|either|one or more)(?: one)? of\b|\beither\b|\bany\b.*\b(?:following|these)\b", re.I)
+_ALL = re.compile(r"\b(?:all|both|each|every)\b.*\b(?:following|these|below)\b|\b(?:all|both)\W*$", re.I)
+_POINTS_AT_THE_LIST = re.compile(r"\b(?:following|these|below)\b", re.I)
+_PREFIX = re.compile(
+    rf"^.*\b(?:is|are|was|were|have|has|get|on|in|for|to|with|by|from|of)(?= (?!(?:{DETERMINER})$))", re.I
+)
+
+
+class Condition(NamedTuple):
+    text: str
+    """A statement where the rule's wording allows one, and otherwise a noun phrase."""
+    origin: Quote
+    denied: bool = False
+    """It must not hold."""
+    key: str = ""
+    """The words that tell it from the conditions beside it, if those are not all of its words."""
+
+
+Requirements = list[list[Condition]]
+"""Every one must be met, and each is met by any one of its conditions."""
+
+
+def all_of(parts: Iterable[Requirements]) -> Requirements:
+    return [requirement for part in parts for requirement in part]
+
+
+def any_of(parts: Iterable[Requirements]) -> Requirements:
+    """ "A, or B and C" becomes "A or B" and "A or C". Where that would multiply, a part is kept as one condition."""
+    kept = [part for part in parts if part]
+    while len(kept) > 1 and prod(map(len, kept)) > _MOST_REQUIREMENTS:
+        place = max(range(len(kept)), key=lambda place: len(kept[place]))
+        kept[place] = [[_as_one(kept[place])]]
+    return [[condition for chosen in choice for condition in chosen] for choice in product(*kept)] if kept else []
+
+
+def negation(requirements: Requirements) -> Requirements:
+    return any_of([[c._replace(denied=not c.denied)] for c in requirement] for requirement in requirements)
+
+
+def joined(joint: Joint, parts: Iterable[Requirements]) -> Requirements:
+    return all_of(parts) if joint == "all" else any_of(parts)
+
+
+def cut_clause(text: str, origin: Quote, nouns: bool = True) -> Requirements:
+    """The conditions of one clause. With `nouns`, "a pension or an allowance" is two."""
+    text, *exception = _EXCEPTION.split(_CLOSING.sub("", _ASIDE.sub("", text)).strip(), maxsplit=1)
+    if exception:
+        # "You must be 18 unless you are married" lets the married off.
+        return any_of([cut_clause(text, origin, nouns), cut_clause(exception[0].rstrip(")"), origin, nouns)])
+    joints: list[tuple[Joint, str]] = [("any", "or"), ("all", "(?:and|but)")]
+    for comma in (",", ""):  # A comma marks the outer joint.
+        for joint, word in joints:
+            if len(parts := _clauses(text, rf"{comma or ',?'} (?i:{word}) (?:if |that |who )?")) > 1:
+                listed = [one for part in parts for one in _clauses(part, r", (?!which|who|such|like|including)")]
+                return joined(joint, (cut_clause(part, origin, nouns) for part in listed))
+    if nouns and len(alternatives := _alternatives(text)) > 1:
+        return any_of(_single(statement, origin, key) for statement, key in alternatives)
+    return _single(text, origin)
+
+
+def cut_enumeration(text: str, origin: Quote) -> Requirements:
+    """Kinds of thing or person, of which one is enough, whether "and" or "or" joins them."""
+    text = _CLOSING.sub("", _ASIDE.sub("", text))
+    parts = _split(text, r",? (?:and|or) (?![a-z]+ (?:[a-z]+ )?(?:who|that) )|, " if ", " in _masked(text) else " or ")
+    return any_of(_single(part, origin) for part in parts)
+
+
+def cut_list(opening: str, items: Sequence[Item], origin: Quote, default: Joint) -> Requirements:
+    """`opening` is the end of the lead-in, from its "if": "you are", or "any of these apply"."""
+    opening = opening.strip(" :,.-–—")
+    said = [next(filter(None, m.groups())).lower() for item in items if (m := _ITEM_JOINT.search(item.text))]
+    joint = default
+    if _ANY.search(opening) or _ALL.search(opening):
+        joint = "all" if _ALL.search(opening) and not _ANY.search(opening) else "any"
+    elif said:
+        joint = "any" if said[-1] == "or" else "all"
+    # "If you own it and any of these apply" sets a condition of its own before the list.
+    *before, prefix = _split(opening, r",? and(?: |$)")
+    shared = all_of(cut_clause(one, origin) for part in before for one in _clauses(part, ", "))
+    if _POINTS_AT_THE_LIST.search(prefix):
+        if limits := [q for q in find_quantities(prefix) if q.dimension in ("date", "day of year", "duration")]:
+            shared += _single(f"it happened {prefix[limits[0].start : limits[0].end]}", origin)
+        verb = re.match(r"(.*\b(?:get|receive|are|is|in|for|on|hold)) (?:any|one|all|both|either|at least)\b", prefix)
+        prefix = verb[1] if verb else ""
+    prefix = re.sub(r" ?\b(?:also|either|both|all)\b", "", prefix)
+    return shared + joined(joint, (_item(prefix, item, origin, default) for item in items))
+
+
+def as_statement(text: str) -> str:
+    """ "you are 18" for "you be 18", which is what a "must" leaves behind."""
+    subject = subject_of(re.sub(r"\bbe\b", "is", text, count=1)) or ""
+    plural = bool(re.fullmatch(r"you|we|they|people|children|.*[^s]s", subject, re.I))
+    rest = text[len(subject) :]
+    rest = re.sub(r"^ (not )?be\b", lambda m: f" {'are' if plural else 'is'}{' not' if m[1] else ''}", rest)
+    return subject + re.sub(
+        r"^ not have(?= \w+e[dn]\b)|^ not\b", lambda m: " have not" if m[0] != " not" else " do not", rest
+    )
+
+
+def _item(prefix: str, item: Item, origin: Quote, default: Joint) -> Requirements:
+    text = _ITEM_JOINT.sub("", spelt_out(item.text).partition(". ")[0]).strip()
+    if text[1:2].islower() and (opens_with_verb(text) or re.match(rf"(?:{DETERMINER}|{PRONOUN})\b", text, re.I)):
+        text = text[0].lower() + text[1:]
+    stands_alone = re.match(rf"(?:{PRONOUN})\b", text) or (
+        subject_of(text) and re.fullmatch(PRONOUN, prefix, re.I) and not opens_with_verb(text)
+    )
+    if opens_with_verb(text) and re.search(r" (?:be|is|are)$", prefix) and re.match(r"(?:have|be|hold)\b", text):
+        prefix = prefix.rpartition(" ")[0]
+    if (
+        not prefix
+        and re.match(r"(?:are|be|have|\w+ (?:your|in|for|an?|the))\b", text)
+        and opens_with_verb(text)
+        and not re.match(r"\w+(?:s|ed)\b", text)
+    ):
+        prefix = "you"
+    statement = text if stands_alone or not prefix else as_statement(f"{prefix} {text}")
+    if item.items:
+        return cut_list(statement, item.items, origin, default)
+    conditions = cut_clause(statement, origin, nouns=False)
+    return [[conditions[0][0]._replace(key=text)]] if conditions and conditions == [conditions[0][:1]] else conditions
+
+
+def _single(text: str, origin: Quote, key: str = "") -> Requirements:
+    text = re.sub(r"^(?:either|both|also|and|or) |(?<= )either ", "", text.strip(" ,;:"))
+    if not content_words(text) or re.fullmatch(r"(?:this|that|it|so) (?:happens|applies|occurs)|.* (?:that|who)", text):
+        return []
+    positive = without_not(text)
+    return [[Condition(positive or text, origin, positive is not None, key)]]
+
+
+def _clauses(text: str, joint: str) -> list[str]:
+    """The parts, if what follows each joint is a clause or a verb. A verb gets the subject that went before."""
+    first, *others = _split(text, joint)
+    clauses = [first]
+    for gap, other in zip(re.findall(joint, _masked(text)), others, strict=True):
+        subject = subject_of(clauses[-1])
+        is_clause = re.match(rf"(?:{PRONOUN}) ", other) or (
+            re.match(rf"(?:{DETERMINER}) ", other) and subject_of(other)
+        )
+        has_an_object = subject and len(clauses[-1].split()) > len(subject.split()) + 1
+        if is_clause and subject:
+            clauses.append(other)
+        elif subject and has_an_object and other[:1].islower() and opens_with_verb(other):
+            clauses.append(as_statement(f"{subject} {other}"))
+        else:
+            clauses[-1] += gap + other
+    return clauses
+
+
+def _alternatives(text: str) -> list[tuple[str, str]]:
+    """ "you get A, B or C" as three statements, each with its own words."""
+    if " or " not in _masked(text):
+        return []
+    first, *others = _split(text, r",? or |, ")
+    prefix = _PREFIX.match(first)
+    if prefix is None or any(re.search(r" (?:is|are|who|that|by|for|in|on|with|to) ", other) for other in others):
+        return []
+    return [(first, first[prefix.end() :]), *((f"{prefix[0]} {other}", other) for other in others)]
+
+
+def _masked(text: str) -> str:
+    """With brackets and quantities blotted out, since an "or" inside those joins no conditions."""
+    spans = [match.span() for match in _BRACKETS.finditer(text)] + [(q.start, q.end) for q in find_quantities(text)]
+    for start, end in spans:
+        text = text[:start] + "#" * (end - start) + text[end:]
+    return text
+
+
+def _split(text: str, joint: str) -> list[str]:
+    cuts = [0, *(edge for match in re.finditer(joint, _masked(text)) for edge in match.span()), len(text)]
+    return [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+
+
+def _as_one(requirements: Requirements) -> Condition:
+    def worded(condition: Condition) -> str:
+        return f"it is not so that {condition.text}" if condition.denied else condition.text
+
+    text = ", and ".join(" or ".join(map(worded, requirement)) for requirement in requirements)
+    return Condition(text, requirements[0][0].origin)

@@ -1,0 +1,278 @@
+"""Reads the sentences that set conditions: what each grants, requires or denies, and when."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from ruleout.language.blocks import Block, as_list, blocks_of, is_bare_list
+from ruleout.language.conditions import (
+    Joint,
+    Requirements,
+    all_of,
+    any_of,
+    as_statement,
+    cut_clause,
+    cut_enumeration,
+    cut_list,
+    negation,
+)
+from ruleout.language.grammar import base_form, content_words, is_negative, opens_with_verb, spelt_out, subject_of
+from ruleout.language.quotes import Passage, Quote
+
+ELIGIBILITY = re.compile(
+    r"\b(?:(?:in)?eligib\w+|(?:dis)?qualif(?:y|ies|ied)|entitle\w*|payable|available|open to|awarded|granted|excluded"
+    r"|(?:can|may|could|will|able to)(?: not| only| also| still)* (?:get|apply|claim|receive|have|join|use|take|be (?:given|paid)))\b",
+    re.I,
+)
+FORBIDS = re.compile(
+    r"\b(?:banned|barred|prohibited|forbidden|ineligible|disqualified|excluded|exempt|ruled out|refused|illegal|unable)\b",
+    re.I,
+)
+_IF = re.compile(
+    r"(?<!even )(?<!ask )(?<!check )(?<!see )(?<!find out )(?<!work out )(?<!know )(?<!except )(?<!as )(?<!not )"
+    r"\b(?:(?:only )?(?:if|(?:when|where|while)(?! \w+ing\b))|provided(?: that|(?= (?:you|the|they|it)\b))|providing|(?:as|so) long as"
+    r"|on condition that)\b:? ?",
+    re.I,
+)
+_UNLESS = re.compile(r",? ?\(?\b(?:unless|except(?: if| when| where| for)?|but not(?: if)?|excluding)\b:? ?", re.I)
+_MUST = re.compile(
+    r"(?<! not)(?: will| would)?(?: also)? (?:must|shall|needs? to|ha(?:ve|s) to|(?:is|are) required to|should)\b(?: also\b)?",
+    re.I,
+)
+_PURPOSE = re.compile(
+    r"(?:in order )?(?:to|for) (.+?),? (?=(?:you|your|they|the \w+|an? \w+|\w+s(?: and \w+s)?|\w+)$)", re.I
+)
+_PREDICATE = re.compile(
+    r",? (?:(?:is|are|will|would|shall|do|does)(?: not| also| only| be| generally| automatically)* "
+    r"(?:(?:in)?eligible|entitled|exempt|considered|banned|barred|prohibited|allowed|permitted|covered|excluded|given"
+    r"|qualify|get|receive|required|paid|accepted|able)|(?:can|may|could)(?! include)|qualif(?:y|ies))\b",
+    re.I,
+)
+_RELATIVE = re.compile(r" (?:who|that|whose|which) ", re.I)
+_FOR_WHOM = re.compile(
+    r"\b(?:(?:available|open|payable|granted|given|paid|awarded|offered|limited|restricted|reserved|intended|designed"
+    r"|eligible|qualify|is|are)(?: only)? (?:to|for)|applies to|does not apply to)(?: only)? ",
+    re.I,
+)
+_INCLUDES = re.compile(r"\b(?:includ(?:es?|ing)|involves?|covers?|used for|such as|like)(?: things like)?:? ", re.I)
+_HELPS = re.compile(
+    r"\b(?:helps?|assists?|supports?|serves?) |\b(?:provides?|offers?|gives?|makes?) (?:.+? (?:to|for) )?", re.I
+)
+_ALLOWS = re.compile(r" (?:allows?|lets?|enables?|entitles?) ", re.I)
+_ANYBODY = content_words(
+    "people person anyone anybody someone everyone those applicant claimant employee staff team member customer passenger "
+    "individual user resident worker eligible regular including full part time following types"
+)
+_OPENING = re.compile(
+    r"(?:(?:however|also|but|and|please (?:note|keep in mind)(?: that)?|note|in general|generally)[,:]? )+", re.I
+)
+_LONGEST = 600
+
+
+class Rule(NamedTuple):
+    """One sentence, or a list with its lead-in."""
+
+    effect: str
+    """What follows from the conditions, in the rule's words. Empty for a bare "you must"."""
+    role: Literal["grants", "requires", "denies", "describes"]
+    conditions: Requirements
+    exceptions: Requirements
+    """When these hold, the effect does not follow after all."""
+    origin: Quote
+
+
+def rules_in(passages: Sequence[Passage]) -> list[Rule]:
+    rules = []
+    for passage in passages:
+        found = [rule for block in blocks_of(passage) if (rule := read_rule(block))]
+        if is_bare_list(passage) and all(rule.role == "describes" for rule in found):
+            found = [rule] if (rule := read_rule(as_list(passage))) else []
+        rules += found
+    return rules
+
+
+def requirements_of(rules: Sequence[Rule]) -> Requirements:
+    """What it takes for the effect to follow: one grant, every requirement, and no denial."""
+
+    def applies(rule: Rule) -> Requirements:
+        return all_of([rule.conditions, negation(rule.exceptions)])
+
+    of_role = {
+        role: [applies(rule) for rule in rules if rule.role == role] for role in ("grants", "requires", "denies")
+    }
+    if not any(of_role.values()):
+        return any_of(map(applies, rules))
+    return all_of([any_of(of_role["grants"]), *of_role["requires"], *map(negation, of_role["denies"])])
+
+
+def denies(effect: str) -> bool:
+    return is_negative(re.sub(r"\bwithout\b.*", "", effect)) != bool(FORBIDS.search(effect))
+
+
+def read_rule(block: Block) -> Rule | None:
+    if (
+        block.cells
+        or (re.match(r"except as\b", block.text, re.I) and not block.items)
+        or len(block.text) > _LONGEST
+        or (block.text.endswith("?") and not block.items)
+    ):
+        return None
+    text = spelt_out(block.text).rstrip(" .")
+    text = text[opening.end() :] if (opening := _OPENING.match(text)) else text
+    conditional = (cue := _IF.search(text)) and not cue[0].lower().startswith("while")
+    if (
+        (must := _MUST.search(text))
+        and not conditional
+        and not _RELATIVE.search(text[: must.start()] if not block.items else "")
+    ):
+        return _requirement(text[: must.start()], text[must.end() :], block)
+    exceptions: Requirements = []
+    text = re.sub(r"^except as [^,]+, ", "", text, flags=re.I)
+    if unless := _UNLESS.search(text):
+        text, rest = text[: unless.start()], text[unless.end() :].rstrip(")")
+        if not text and "," in rest:
+            rest, _, text = rest.partition(", ")
+        exceptions = cut_list(rest, block.items, block.quote, "any") if block.items else cut_clause(rest, block.quote)
+        block = block._replace(items=[])
+    effect, conditions, explicit = _conditional(text, block)
+    if not conditions and not exceptions:
+        return None
+    role: Literal["denies", "grants", "describes"] = (
+        "denies" if denies(effect) else "grants" if explicit or exceptions else "describes"
+    )
+    return Rule(effect, role, conditions, exceptions, block.quote)
+
+
+def _requirement(before: str, after: str, block: Block) -> Rule | None:
+    """ "To qualify, you must …"."""
+    purpose = _PURPOSE.match(before)
+    effect, subject = (purpose[1], before[purpose.end() :]) if purpose else ("", before.rpartition(", ")[2])
+    if trailing := re.search(r",? (?:in order )?to (?=be eligible|qualify|apply|claim|get|receive)(.*)", after):
+        effect, after = trailing[1], after[: trailing.start()]
+    if len(subject.split()) > 4 and block.items:
+        effect, subject = subject, "you"
+    subject = re.sub(
+        r"^(?:The|Your|You|A|An)\b|^(?:Every|Each|All)\b",
+        lambda m: "the" if m[0] in ("Every", "Each", "All") else m[0].lower(),
+        subject,
+    )
+    if purpose and re.fullmatch(r"(?:the )?(?:\w+s(?: and \w+s)?|person|applicant|claimant)", subject):
+        subject = "you"
+    if block.items:
+        conditions = cut_list(f"{subject}{after}", block.items, block.quote, "all")
+    elif not purpose and re.match(r" not be \w+ed$", after):
+        return Rule(f"{subject} must{after}", "denies", cut_enumeration(subject, block.quote), [], block.quote)
+    else:
+        conditions = cut_clause(as_statement(f"{subject}{after}"), block.quote)
+    return Rule(effect, "requires", conditions, [], block.quote) if conditions else None
+
+
+def _conditional(text: str, block: Block) -> tuple[str, Requirements, bool]:
+    """The effect, its conditions, and whether the sentence is worded as a rule."""
+    origin, cue = block.quote, _IF.search(text)
+    lists_the_subjects = block.items and re.search(
+        r"\b(?:following|these)\b", text[: cue.start()] if cue else text, re.I
+    )
+    if block.items and (cue is None or lists_the_subjects):
+        return text, _listed(text, block), True
+    predicate = _PREDICATE.search(text)
+    if cue is None or (
+        not block.items and predicate and _RELATIVE.search(text, 0, cue.start()) and cue.end() < predicate.start()
+    ):
+        return _unconditional(text, origin)
+    effect, clause = text[: cue.start()].rstrip(" ,("), text[cue.end() :]
+    if not effect:
+        clause, effect = _condition_first(clause)
+    if block.items and effect and cue.start() == 0 and not re.search(r"\b(?:following|these)\b", clause):
+        return effect, all_of([cut_clause(clause, origin), _listed(effect, block)]), True
+    if block.items:
+        return effect, cut_list(clause, block.items, origin, _joint_of(clause, effect, block)), True
+    if opens_with_verb(clause) and not subject_of(clause):
+        clause = f"it is {clause}"
+    return effect, all_of([_subject_conditions(effect, origin, relative_only=True), cut_clause(clause, origin)]), True
+
+
+def _condition_first(text: str) -> tuple[str, str]:
+    """Parts "you are ill, you may stay at home" at the comma, or the "you", that opens the main clause."""
+    joints = [
+        *re.finditer(r", (?:then )?| then ", text),
+        *re.finditer(r" (?=(?:you|they) (?:can|may|will|must|should|qualify|need|are|have|do)\b)", text),
+    ]
+    main = [
+        j
+        for j in joints
+        if not re.match(r"(?:or|and|but) ", text[j.end() :]) and not text[: j.start()].endswith((" and", " or"))
+    ]
+    joint = next((j for j in main if subject_of(text[j.end() :].partition(", or")[0])), main[0] if main else None)
+    return (text[: joint.start()], text[joint.end() :]) if joint else (text, "")
+
+
+def _listed(lead: str, block: Block) -> Requirements:
+    """A list with no "if": of kinds that count, of things that a "who" must do, or of criteria."""
+    if who := re.search(r"\b(?:who|that|which)\W*$", lead):
+        return cut_list(
+            "you" if who[0].startswith("who") else "it", block.items, block.quote, "any" if denies(lead) else "all"
+        )
+    criteria = re.search(r"\b(?:criteria|requirements?|conditions?|eligibility|need|must|who can)\b", lead, re.I)
+    clauses = sum(bool(re.match(r"you\b", item.text, re.I) or opens_with_verb(item.text)) for item in block.items)
+    joint: Joint = "all" if (criteria or clauses == len(block.items)) and not denies(lead) else "any"
+    marked = re.search(r"\b(?:any|one|all|both|each|either) of (?:the following|these)", lead, re.I)
+    return cut_list(marked[0] if marked else "", block.items, block.quote, joint)
+
+
+def _joint_of(opening: str, effect: str, block: Block) -> Joint:
+    """Where nothing says "and" or "or". The criteria for a benefit are all needed; reasons and kinds are alternatives."""
+    kinds = [re.match(r"(?:an?|your) |(?:[\w-]+ ){0,2}[a-z]+[^s]s$", item.text, re.I) for item in block.items]
+    are_kinds = 2 * sum(
+        bool(kind) and not opens_with_verb(item.text) and not subject_of(item.text)
+        for kind, item in zip(kinds, block.items, strict=True)
+    ) > len(kinds)
+    last = opening.strip(" :").rpartition(" ")[2]
+    fill_one_slot = re.fullmatch(r"an?|for|in|on|of|from|by|to", last) or (last != "have" and base_form(last))
+    return "any" if denies(effect) or are_kinds or fill_one_slot or not ELIGIBILITY.search(effect) else "all"
+
+
+def _unconditional(text: str, origin: Quote) -> tuple[str, Requirements, bool]:
+    """A sentence with no "if" may still say whom or what it is for."""
+    if conditions := _subject_conditions(text, origin):
+        predicate = _PREDICATE.search(text)
+        return text[predicate.start() :] if predicate else text, conditions, True
+    if allows := _ALLOWS.search(text) if not denies(text) else None:
+        return text[allows.start() :], cut_clause(f"you have {text[: allows.start()]}", origin), False
+    for pattern in (_FOR_WHOM, _INCLUDES, _HELPS):
+        if match := pattern.search(text):
+            explicit = pattern is _FOR_WHOM and bool(ELIGIBILITY.search(text[: match.end()]))
+            return text[: match.end()], _noun_phrase(text[match.end() :], origin), explicit
+    return text, [], False
+
+
+def _subject_conditions(text: str, origin: Quote, relative_only: bool = False) -> Requirements:
+    """Those in "Drivers under 18 who hold a permit may …"."""
+    predicate = _PREDICATE.search(text)
+    subject = text[: predicate.start()] if predicate else ""
+    if not subject or re.match(r"(?:you|we|they|it|this|there|because|some|many|most|certain)\b", subject, re.I):
+        return []
+    of_people = re.search(
+        r"\b(?:eligible|entitled|exempt|considered|banned|barred|qualif\w+|apply|claim|request)\b", text
+    )
+    if not _RELATIVE.search(subject) and (relative_only or not of_people):
+        return []
+    return _noun_phrase(subject, origin)
+
+
+def _noun_phrase(phrase: str, origin: Quote) -> Requirements:
+    if ", " in _RELATIVE.split(phrase)[0] and _RELATIVE.search(phrase):
+        return any_of(_noun_phrase(part, origin) for part in re.split(r", (?:and |or )?", phrase) if part != phrase)
+    head, *relative = _RELATIVE.split(phrase, maxsplit=1)
+    head = re.sub(r"^(?:all|any|only) ", "", head, flags=re.I)
+    head = re.sub(r"^(?:the |an? )?(hold|own)ers? of ", r"you \1 ", head, flags=re.I)
+    named = cut_enumeration(head, origin) if content_words(head) - _ANYBODY else []
+    if not relative:
+        return named
+    owner = "your" if " whose " in phrase else "you" if " who " in phrase else "it"
+    clause = re.sub(r"^you (?:is|has|was|([a-z]+[^s])s)\b", _agreeing, f"{owner} {relative[0]}")
+    return all_of([named, cut_clause(clause.replace(" or who ", " or you "), origin)])
+
+
+def _agreeing(verb: re.Match[str]) -> str:
+    return "you " + (verb[1] or {"is": "are", "has": "have", "was": "were"}[verb[0][4:]])

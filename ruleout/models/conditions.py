@@ -1,0 +1,101 @@
+"""Tests a candidate's conditions against a person's facts. Code does what it can, and a Reasoner the rest."""
+
+import asyncio
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ruleout.language.facts import Fact, does_not_know, read_facts
+from ruleout.language.grammar import as_hypothesis, as_sentence
+from ruleout.language.quantities import Quantity, comparable, find_quantities, within
+from ruleout.language.quotes import Passage
+from ruleout.models.reasoner import Claim, Reasoner
+from ruleout.question import Problem, without_history
+from ruleout.retrieval.facts import nearest_facts, values_for
+from ruleout.scoring.candidates import Judgement, PremiseState
+from ruleout.scoring.matching import Replies, is_the_value_meant, replies_to
+from ruleout.scoring.verdicts import verdict_of
+from ruleout.services.pool import gather_all
+
+_MOST_WORDS = 45
+"""Of facts that are read at once."""
+
+
+async def tested(reasoner: Reasoner, premises: Sequence[PremiseState], problem: Problem) -> list[PremiseState]:
+    """A condition that stands in several requirements is tested once."""
+    facts = [fact for fact in read_facts(problem["facts"]) if not does_not_know(fact)]
+    conditions = list({premise["text"]: premise for premise in premises}.values())
+    replies = replies_to(conditions, facts)
+    judgements = await gather_all(
+        _Test(reasoner, without_history(problem), condition, conditions, replies).run(facts) for condition in conditions
+    )
+    found = {condition["text"]: judgement for condition, judgement in zip(conditions, judgements, strict=True)}
+    return [{**premise, "judgement": found[premise["text"]]} for premise in premises]
+
+
+class _Test(NamedTuple):
+    reasoner: Reasoner
+    problem: Problem
+    condition: PremiseState
+    siblings: Sequence[PremiseState]
+    replies: Replies
+
+    async def run(self, facts: Sequence[Fact]) -> Judgement:
+        """The latest revision that settles the condition has the last word."""
+        judgements = []
+        for _, revision in groupby(reversed(facts), key=lambda fact: fact.revision):
+            judgement = await self._on(list(revision)[::-1])
+            if verdict_of({**self.condition, "judgement": judgement}, self.reasoner.calibration) != "unknown":
+                return judgement
+            judgements.append(judgement)
+        return judgements[0] if judgements else Judgement(entailed=0.0, contradicted=0.0, quotes=[])
+
+    async def _on(self, facts: list[Fact]) -> Judgement:
+        text = self.condition["text"]
+        for fact in reversed(facts):
+            if (holds := self.replies.get((text, fact.text))) is not None:
+                return _certain(holds, fact)
+        # A reply that settled another condition is about that one alone, and a bare "no" says little of the others.
+        spent = {said for _, said in self.replies}
+        facts = await asyncio.to_thread(
+            nearest_facts, text, [f for f in facts if f.text not in spent and f.reply is not False], _MOST_WORDS
+        )
+        if not facts:
+            return Judgement(entailed=0.0, contradicted=0.0, quotes=[])
+        if limits := [quantity for quantity in find_quantities(text) if quantity.is_limit]:
+            return await self._compare(limits, facts)
+        return await self._judge(text, facts)
+
+    async def _compare(self, limits: list[Quantity], facts: list[Fact]) -> Judgement:
+        """Code compares the numbers. Where it is in doubt, the model says whether a number is the one meant."""
+        text, others = self.condition["text"], [sibling["text"] for sibling in self.siblings]
+        outcomes = []
+        for limit in limits:
+            for value in await asyncio.to_thread(values_for, limit, text, others, facts):
+                if not value.is_certain:
+                    restated = await self._judge(text[: limit.start] + value.words + text[limit.end :], [value.fact])
+                    if not is_the_value_meant(restated, value.nearness):
+                        continue
+                if (holds := within(value.quantity, limit)) is False:
+                    return _certain(False, value.fact)
+                outcomes.append((holds, value))
+                break
+        if len(outcomes) == len(limits) and all(holds for holds, _ in outcomes):
+            return _certain(True, outcomes[0][1].fact)
+        judgement = await self._judge(text, facts)
+        # With a number in sight that code could not place, the model would only be guessing at it.
+        guesses = any(comparable(q, limit) for fact in facts for q in find_quantities(fact.text) for limit in limits)
+        return Judgement(entailed=0.0, contradicted=0.0, quotes=[]) if guesses else judgement
+
+    async def _judge(self, condition: str, facts: list[Fact]) -> Judgement:
+        """`facts` come nearest first, and the nearest is the one quoted."""
+        in_order = sorted(
+            facts, key=lambda fact: (self.problem["facts"].index(fact.quote["passage"]), fact.quote["start"])
+        )
+        passages: list[Passage] = [{**f.quote["passage"], "heading": "", "text": as_sentence(f.text)} for f in in_order]
+        claim = Claim(self.problem, condition, as_hypothesis(condition), whole=True)
+        return {**await self.reasoner.judge(claim, passages), "quotes": [facts[0].quote]}
+
+
+def _certain(holds: bool, fact: Fact) -> Judgement:
+    return Judgement(entailed=float(holds), contradicted=float(not holds), quotes=[fact.quote])

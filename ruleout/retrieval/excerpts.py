@@ -1,0 +1,71 @@
+"""Narrows what a search found to the passages, and then the sentences, that answer a question. It all blocks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ruleout.language.blocks import blocks_of, in_words
+from ruleout.language.quotes import Passage, Quote, quoted, sentence_quotes
+from ruleout.language.sentences import count_words, one_line
+from ruleout.retrieval.index import searched_text
+from ruleout.retrieval.reranking import relevance
+
+_RERANKED = 12
+_FOR_EACH_PLACE = 0.1
+"""What a passage loses of its logit for each that the search put before it."""
+_MARGIN = 5.0
+"""A text this far behind the best is not read."""
+_MOST_PASSAGES = 3
+
+
+class Excerpt(NamedTuple):
+    """A sentence, a list's item or a table's row."""
+
+    quote: Quote
+    text: str
+    """With its lead-in or its column headers."""
+    relevance: float
+
+
+def reranked(question: str, found: Sequence[Passage]) -> list[tuple[float, Passage]]:
+    """The few best passages, with the reranker's logits."""
+    logits = relevance(question, [searched_text(passage) for passage in found[:_RERANKED]])
+    scored = sorted(enumerate(logits), key=lambda entry: _FOR_EACH_PLACE * entry[0] - entry[1])[:_MOST_PASSAGES]
+    return [(logit, found[place]) for place, logit in scored if logit >= scored[0][1] - _MARGIN]
+
+
+def excerpts_of(question: str, passages: Sequence[Passage]) -> list[Excerpt]:
+    """Best first. A sentence is as good as itself and its passage, since "it" may stand for what came before."""
+    excerpts = []
+    for passage in passages:
+        (around,), blocks = relevance(question, [searched_text(passage)]), blocks_of(passage)
+        for quote in sentence_quotes([passage]):
+            block = next((b for b in blocks if b.quote["start"] < quote["end"] <= b.quote["end"]), None)
+            if block is None:  # A table's header.
+                continue
+            text = in_words(block) if block.cells else one_line(quoted(quote))
+            if block.items and quote["start"] > block.quote["start"]:
+                text = f"{block.text} {text}"
+            (own,) = relevance(question, [f"{passage['heading'].rpartition(' > ')[2]}\n{text}"])
+            excerpts.append(Excerpt(quote, text, (own + around) / 2))
+    return sorted(excerpts, key=lambda excerpt: -excerpt.relevance)
+
+
+def fitting(excerpts: Sequence[Excerpt], most_words: int, margin: float = _MARGIN / 2) -> list[Excerpt]:
+    """The best, and those near it that fit beside it."""
+    chosen: list[Excerpt] = []
+    for excerpt in excerpts:
+        most_words -= count_words(excerpt.text)
+        if chosen and (most_words < 0 or excerpt.relevance < chosen[0].relevance - margin):
+            break
+        chosen.append(excerpt)
+    return chosen
+
+
+def as_passages(excerpts: Sequence[Excerpt]) -> list[Passage]:
+    """For a model to read: the best passage's first, and in reading order within each."""
+    passages = [excerpt.quote["passage"] for excerpt in excerpts]
+    in_order = sorted(excerpts, key=lambda e: (passages.index(e.quote["passage"]), e.quote["start"]))
+    return [
+        {**e.quote["passage"], "heading": " > ".join(e.quote["passage"]["heading"].split(" > ")[-2:]), "text": e.text}
+        for e in in_order
+    ]

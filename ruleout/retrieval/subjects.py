@@ -1,0 +1,179 @@
+"""Finds the rule that a yes-or-no question asks about, or the faults or schemes that a person's case may fall under."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from ruleout.language.asking import split_message
+from ruleout.language.blocks import whole
+from ruleout.language.conditions import Requirements
+from ruleout.language.facts import Fact, read_facts
+from ruleout.language.grammar import content_words, coverage, in_statement_order
+from ruleout.language.quotes import Passage, Quote, merged, quoted
+from ruleout.language.rules import ELIGIBILITY
+from ruleout.language.situations import ABOUT_A_SUBJECT, asks_for_a_diagnosis, conditions_of, sets_conditions
+from ruleout.language.subjects import Subject, named_by, section_of, subjects_in
+from ruleout.question import Problem
+from ruleout.retrieval.embedding import embed
+from ruleout.retrieval.index import searched_text
+from ruleout.retrieval.reranking import relevance
+from ruleout.retrieval.sources import Sources
+from ruleout.scoring.candidates import SubjectState
+from ruleout.services.pool import gather_all
+
+_MOST_SUBJECTS = 12
+_RERANKED = 16
+_DOCUMENTS_READ = 3
+# Beside the reranker's logit for the question, which has a weight of 1.
+_FOR_A_REPLY = 6.0
+_FOR_THE_FACTS = 6.0
+_LEAST_RELEVANCE = -4.0
+_NAMED = 0.5
+
+
+class Case(NamedTuple):
+    """A question with the facts that came with it, and the passages that they found."""
+
+    sources: Sources
+    problem: Problem
+    asked: str
+    facts: list[Fact]
+    found: list[Passage]
+
+
+async def search_case(sources: Sources, problem: Problem) -> Case:
+    """The web is not asked: it may hear only the question, which `plan` will send it if need be."""
+    facts, asked = read_facts(problem["facts"]), split_message(problem["question"])[1] or problem["question"]
+    with_facts = " ".join([asked, *(fact.asked or fact.text for fact in facts)])
+    rankings = await gather_all(sources.find(query, problem) for query in dict.fromkeys([with_facts, asked]))
+    found = merged([passage for rank in zip_longest(*rankings) for passage in rank if passage])
+    return Case(sources, problem, asked, facts, found[:_RERANKED])
+
+
+def rule_for(case: Case) -> SubjectState | None:
+    """The fault or scheme that the question names, or else the section whose conditions bear on it. It blocks."""
+    if not case.found:
+        return None
+    ranked = _ranked(case)
+    for family in _families(case, [passage for _, passage in ranked[:1]]):
+        named = named_by(case.asked, family, _NAMED)
+        if named and len(family) > 2 and _is_all_that_is_asked(case.asked, named.name):
+            state = _state(named, case, _are_faults(family, case.asked))
+            if (case.facts or not state["diagnosis"]) and conditions_for(state, case.sources, case.problem):
+                return state
+    score, passage = ranked[0]
+    state = SubjectState(name="", quotes=[whole(passage)], is_section=True, diagnosis=False)
+    conditions = conditions_for(state, case.sources, case.problem)
+    return state if conditions and score >= _LEAST_RELEVANCE and _calls_for_conditions(case, conditions) else None
+
+
+def subjects_for(case: Case, options: Sequence[str]) -> list[tuple[str, SubjectState | None]]:
+    """Each option with its subject or, without options, the subjects nearest to the case. Empty if there are none."""
+    families = _families(case, case.found)
+    if options:
+        everything = [subject for family in families for subject in family]
+        matched = max(
+            ([_meant_by(option, family) for option in options] for family in [*families, everything]),
+            key=lambda m: sum(map(bool, m)),
+        )
+        subjects = [subject for subject in matched if subject]
+        if len({subject.name for subject in subjects}) < max(2, len(subjects), len(options) / 2):
+            return []
+        faults = _are_faults(subjects, case.asked)
+        return [
+            (option, subject and _state(subject, case, faults))
+            for option, subject in zip(options, matched, strict=True)
+        ]
+    for family in families:
+        faults = _are_faults(family, case.asked)
+        if faults == asks_for_a_diagnosis(case.asked):
+            states = [_state(subject, case, faults) for subject in _nearest(family, case)]
+            if len(kept := [s for s in states if conditions_for(s, case.sources, case.problem)]) > 1:
+                return [(state["name"], state) for state in kept]
+    return []
+
+
+def gathered(subject: SubjectState, sources: Sources, problem: Problem) -> list[Quote]:
+    """All that the documents say of it. It blocks."""
+    if not subject["is_section"]:
+        return subject["quotes"]
+    seed = subject["quotes"][0]["passage"]
+    section = [p for p in sources.around(seed, problem) if section_of(p) == section_of(seed)] or [seed]
+    if not subject["name"]:  # A long section holds many rules, of which the one that was found is meant.
+        place = section.index(seed) if seed in section else 0
+        section = section[max(0, place - 1) : place + 3]
+    return list(map(whole, merged(section, [quote["passage"] for quote in subject["quotes"]])))
+
+
+def conditions_for(subject: SubjectState, sources: Sources, problem: Problem) -> Requirements:
+    return conditions_of(
+        subject["name"], gathered(subject, sources, problem), subject["diagnosis"], problem["question"]
+    )
+
+
+def _ranked(case: Case) -> list[tuple[float, Passage]]:
+    """Best first. A rule fits better if it speaks of what the person has stated, or been asked."""
+    texts = [searched_text(passage) for passage in case.found]
+    replies = [content_words(fact.asked) for fact in case.facts if fact.asked]
+    stated = [content_words(fact.text) for fact in case.facts if not fact.asked]
+    scores = [
+        logit
+        + _FOR_A_REPLY * sum(coverage(reply, words) ** 2 for reply in replies)
+        + _FOR_THE_FACTS * max((coverage(fact, words) ** 2 for fact in stated), default=0)
+        for logit, words in zip(relevance(case.asked, texts), map(content_words, texts), strict=True)
+    ]
+    return sorted(zip(scores, case.found, strict=True), key=lambda scored: -scored[0])
+
+
+def _calls_for_conditions(case: Case, conditions: Requirements) -> bool:
+    """Most passages have an "if" somewhere, and most questions do not turn on it."""
+    if any(fact.quote["passage"]["source"] != "question" for fact in case.facts):
+        return True
+    return bool(ELIGIBILITY.search(in_statement_order(case.asked)))
+
+
+def _is_all_that_is_asked(asked: str, name: str) -> bool:
+    """ "Can I get the Carer's Grant?", and not "Is the Carer's Grant taxed?"."""
+    return len(content_words(asked) - content_words(name) - ABOUT_A_SUBJECT) <= 1
+
+
+def _families(case: Case, found: Sequence[Passage]) -> list[list[Subject]]:
+    """Groups of subjects that stand side by side in the best documents. The group with the best passages is first."""
+    seeds = list({passage["source"]: passage for passage in reversed(found)}.values())
+    seeds.sort(key=found.index)
+    passages = merged(*(case.sources.around(seed, case.problem) for seed in seeds[:_DOCUMENTS_READ]), found)
+    families: dict[tuple[str, ...], list[Subject]] = {}
+    for subject in subjects_in(passages):
+        families.setdefault(subject.family, []).append(subject)
+
+    def weight(family: list[Subject]) -> tuple[float, bool]:
+        own = [quote["passage"] for subject in family for quote in subject.quotes]
+        return -sum(1 / rank for rank, p in enumerate(found, 1) if p in own), family[0].family[0] != "table"
+
+    return sorted((family for family in families.values() if len(family) > 1), key=weight)
+
+
+def _are_faults(family: Sequence[Subject], asked: str) -> bool:
+    return 2 * sum(sets_conditions(subject.quotes) for subject in family) < len(family) + asks_for_a_diagnosis(asked)
+
+
+def _meant_by(option: str, family: Sequence[Subject]) -> Subject | None:
+    subject = named_by(option, family, _NAMED)
+    return subject if subject and coverage(content_words(option), content_words(subject.name)) >= _NAMED else None
+
+
+def _nearest(family: list[Subject], case: Case) -> list[Subject]:
+    """In the documents' order."""
+    if len(family) <= _MOST_SUBJECTS:
+        return family
+    stated = embed(" ".join(fact.text for fact in case.facts) or case.asked)
+    nearness = [float(embed(" ".join(map(quoted, subject.quotes))) @ stated) for subject in family]
+    return [family[place] for place in sorted(sorted(range(len(family)), key=lambda p: -nearness[p])[:_MOST_SUBJECTS])]
+
+
+def _state(subject: Subject, case: Case, diagnosis: bool) -> SubjectState:
+    is_section = subject.family[0] in ("section", "document")
+    found = [quote for quote in subject.quotes if quote["passage"] in case.found or not is_section]
+    return SubjectState(
+        name=subject.name, quotes=found or subject.quotes[:1], is_section=is_section, diagnosis=diagnosis
+    )

@@ -1,0 +1,142 @@
+"""The logic of a situation, in three values: a condition holds, fails or is unknown. Silence is unknown, never no."""
+
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ruleout.language.grammar import as_question, content_words, coverage
+from ruleout.scoring.calibration import Calibration
+from ruleout.scoring.candidates import Candidates, CandidateState, PremiseState, Standings, ranked
+from ruleout.scoring.verdicts import for_and_against, verdict_of
+
+_ENOUGH_SYMPTOMS = 0.7
+"""The share of a fault's symptoms that must be seen while a rival still fits."""
+_SAME_MATTER = 0.7
+"""The share of their words that two conditions have in common when they speak of one thing."""
+
+
+class Standing(NamedTuple):
+    """A candidate's requirements, by their verdict. Each is a list of alternatives."""
+
+    held: list[list[PremiseState]]
+    failed: list[list[PremiseState]]
+    unknown: list[list[PremiseState]]
+
+    @property
+    def share_held(self) -> float:
+        return len(self.held) / (sum(map(len, self)) or 1)
+
+
+def standing_of(candidate: CandidateState, calibration: Calibration) -> Standing:
+    requirements: dict[int, list[PremiseState]] = {}
+    for premise in candidate["premises"]:
+        requirements.setdefault(premise.get("requirement", -1), []).append(premise)
+    standing = Standing([], [], [])
+    for alternatives in requirements.values():
+        verdicts = {verdict_of(premise, calibration) for premise in alternatives}
+        place = (
+            standing.held if "entailed" in verdicts else standing.unknown if "unknown" in verdicts else standing.failed
+        )
+        place.append(alternatives)
+    return standing
+
+
+def by_conditions(state: Standings, calibration: Calibration) -> Candidates:
+    """One failed requirement rules a candidate out. Among the others, each one that holds counts in its favour."""
+    candidates = state["candidates"]
+    standings = {label: standing_of(candidate, calibration) for label, candidate in candidates.items()}
+    met = {label for label, candidate in candidates.items() if _is_met(candidate, standings[label])}
+    failed = {label for label, standing in standings.items() if standing.failed}
+    chances = {label: _chance(standing) for label, standing in standings.items() if "subject" in candidates[label]}
+    if len(chances) == 1 and len(candidates) == 2:
+        (side,) = chances
+        (other,) = candidates.keys() - {side}
+        chances[other] = 1 - chances[side]
+        failed |= {other} if side in met else set()
+    elif state["negated"]:
+        chances, failed = {label: 1 - chance for label, chance in chances.items()}, met
+    for label in candidates.keys() - chances.keys():
+        is_none = candidates[label]["combines"] == []
+        chances[label] = math.prod(1 - chance for chance in chances.values()) if is_none else 0.5 ** len(candidates)
+        failed |= {label} if is_none and met else set()
+    total = 1.0 if state["problem"]["kind"] == "all" else max(1.0, sum(chances.values()))
+    return {
+        label: {**candidate, "probability": chances[label] / total, "fallen": label in failed}
+        for label, candidate in candidates.items()
+    }
+
+
+def chosen_by_conditions(state: Standings, calibration: Calibration) -> list[str] | None:
+    """The labels that the facts settle on, or None while they settle nothing."""
+    standing = {label: c for label, c in state["candidates"].items() if not c["fallen"]}
+    found = {label: standing_of(candidate, calibration) for label, candidate in standing.items()}
+    if state["negated"]:
+        settled = [label for label in standing if found[label].failed]
+    elif len(standing) == 1 and not any("subject" in candidate for candidate in standing.values()):
+        # The other side of a yes or no, or "none of these". An option that no document describes is never certain.
+        is_opposite = len(state["candidates"]) == 2 or any(c["combines"] == [] for c in standing.values())
+        return list(standing) if is_opposite else None
+    else:
+        settled = [label for label, candidate in standing.items() if _explains(candidate, found, label)]
+    if state["problem"]["kind"] == "all":
+        return settled if len(settled) == len(standing) else None
+    return settled if len(settled) == 1 else None
+
+
+def missing_condition(state: Standings, calibration: Calibration, asked: Collection[str] = ()) -> PremiseState | None:
+    """The unknown condition that best separates the survivors, or else the likeliest candidate's first."""
+    survivors = [c for c in ranked(state) if not c["fallen"] and "subject" in c]
+    found = [standing_of(candidate, calibration) for candidate in survivors]
+    if state["problem"]["kind"] == "one" and sum(bool(s.held and not s.unknown) for s in found) > 1:
+        return None
+    unknown = [
+        (place, premise)
+        for place, standing in enumerate(found)
+        for alternatives in standing.unknown
+        for premise in alternatives
+        if verdict_of(premise, calibration) == "unknown" and as_question(premise["text"]) not in asked
+    ]
+    if not survivors or not survivors[0]["subject"]["diagnosis"]:
+        return unknown[0][1] if unknown else None
+
+    def separates(entry: tuple[int, PremiseState]) -> tuple[float, int]:
+        """A rival that says something else about the same matter would fall if this held."""
+        words = content_words(entry[1]["text"])
+        rivals = [rival for place, rival in enumerate(survivors) if place != entry[0]]
+        wordings = [[content_words(premise["text"]) for premise in rival["premises"]] for rival in rivals]
+        return sum(
+            rival["probability"]
+            * (0.0 if words in said else 1.0 if any(_overlap(words, o) >= _SAME_MATTER for o in said) else 0.2)
+            for rival, said in zip(rivals, wordings, strict=True)
+        ) + survivors[entry[0]]["probability"], -entry[0]
+
+    return max(unknown, key=separates)[1] if unknown else None
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    return max(coverage(one, other), coverage(other, one))
+
+
+def _is_met(candidate: CandidateState, standing: Standing) -> bool:
+    if "subject" not in candidate or standing.failed or not standing.held:
+        return False
+    return standing.share_held >= (_ENOUGH_SYMPTOMS if candidate["subject"]["diagnosis"] else 1)
+
+
+def _explains(candidate: CandidateState, found: dict[str, Standing], label: str) -> bool:
+    """A scheme must be met in full. A fault must fit better than any other that is left."""
+    own = found[label]
+    if "subject" not in candidate or not candidate["subject"]["diagnosis"]:
+        return _is_met(candidate, own)
+    rivals = [standing for other, standing in found.items() if other != label]
+    if any(not any(rival) for rival in rivals):  # Nothing is known of it, so nothing was tested.
+        return _is_met(candidate, own) and all(len(own.held) > len(rival.held) for rival in rivals)
+    best = max((len(rival.held) for rival in rivals), default=0)
+    return len(own.held) > best and (not rivals or len(own.held) - best > 1 or _is_met(candidate, own))
+
+
+def _chance(standing: Standing) -> float:
+    """As likely as its weakest requirement. Each that is unknown halves that."""
+    against = [min(for_and_against(p)[1] for p in alternatives) for alternatives in standing.failed]
+    held = [max(for_and_against(p)[0] for p in alternatives) for alternatives in standing.held]
+    return min([1.0, *held, *(1 - chance for chance in against)]) * 0.5 ** (len(standing.unknown) or not any(standing))

@@ -1,0 +1,65 @@
+"""Decides which of a person's replies and numbers a condition is about."""
+
+from collections.abc import Sequence
+
+from ruleout.language.facts import Fact
+from ruleout.language.grammar import content_words, coverage, is_negative
+from ruleout.language.quantities import comparable, find_quantities, within
+from ruleout.language.quotes import quoted
+from ruleout.scoring.candidates import Judgement, PremiseState
+
+Replies = dict[tuple[str, str], bool]
+"""By a condition's text and a reply's: whether the reply says that the condition holds."""
+
+_SAME_QUESTION = 0.75
+_SAME_MATTER = 0.4
+_CONFIRMED = 0.4
+_NEAR = 0.3
+
+
+def replies_to(conditions: Sequence[PremiseState], facts: Sequence[Fact]) -> Replies:
+    """A yes or a no settles the conditions that its question asks about, with no need of a model."""
+    replies: Replies = {}
+    for fact in (fact for fact in facts if fact.reply is not None):
+        asked = content_words(fact.asked)
+        fits = [_fit(asked, condition) for condition in conditions]
+        for condition, (own, said) in zip(conditions, fits, strict=True):
+            is_best = own + said == max(map(sum, fits)) and said >= _SAME_MATTER and own >= _SAME_MATTER / 2
+            if (own >= _SAME_QUESTION or is_best) and (holds := _says(fact, condition)) is not None:
+                replies[condition["text"], fact.text] = holds
+    return replies
+
+
+def is_the_value_meant(restated: Judgement, nearness: float) -> bool:
+    """`restated` judges the condition with the person's own number in place of its limit."""
+    return restated["entailed"] >= _CONFIRMED or (nearness >= _NEAR and restated["contradicted"] < 0.5)
+
+
+def _fit(asked: set[str], condition: PremiseState) -> tuple[float, float]:
+    """How much of the condition is in the question, and how much of the question in the condition."""
+    own = content_words(condition.get("key") or condition["text"])
+    around = content_words(
+        f"{condition['text']} {quoted(condition['origin'])} {condition['origin']['passage']['heading']}"
+    )
+    # "Is the LED red?" does not ask whether it is green.
+    swaps_a_word = (
+        own - asked
+        and asked - around
+        and len(own | asked) <= 2 * len(own & asked) + 1
+        and not any(map(str.isdigit, own - asked))
+    )
+    if swaps_a_word and len(own - asked) == len(asked - around) == 1:
+        return 0.0, 0.0
+    return coverage(own, asked), coverage(asked & around, content_words(condition["text"])) * bool(own & asked) * (
+        coverage(asked, around) >= 0.5
+    )
+
+
+def _says(fact: Fact, condition: PremiseState) -> bool | None:
+    asked, limits = find_quantities(fact.asked), [q for q in find_quantities(condition["text"]) if q.is_limit]
+    pairs = [(value, limit) for value in asked for limit in limits if comparable(value, limit)]
+    if pairs and not any((value.low, value.high) == (limit.low, limit.high) for value, limit in pairs):
+        value, limit = pairs[0]
+        stated = value if fact.reply else value.complement()
+        return within(stated, limit) if stated else None
+    return bool(fact.reply) == (is_negative(fact.asked) == is_negative(condition["text"]))

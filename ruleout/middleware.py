@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any, Literal, Unpack, get_args
 
-from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
 from langchain_core.documents import Document
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 from langchain_core.messages.ai import add_usage
@@ -20,6 +19,14 @@ from ruleout.nodes.claims import TextInput
 from ruleout.question import LONGEST_QUESTION
 from ruleout.retrieval.tool_results import tool_documents
 from ruleout.verification import Claim, Verification
+
+try:
+    from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        'GroundingMiddleware needs the langchain extra; in ruleout\'s folder, run pip install ".[langchain]".',
+        name=error.name,
+    ) from error
 
 OnFailure = Literal["flag", "block", "retry"]
 

@@ -1,6 +1,8 @@
 """From `provider:name` to a chat model, and which key may go with it."""
 
 import logging
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from pydantic import ValidationError
@@ -18,13 +20,17 @@ _KEY_VARIABLES = {
     "ollama": [],
 }
 """The providers whose clients are known to send a given key, and no other, to a given address."""
+_INSTALLED_CLIENTS = {
+    "openai": ("langchain_openai", "ChatOpenAI"),
+    "azure_openai": ("langchain_openai", "AzureChatOpenAI"),
+    "google_genai": ("langchain_google_genai", "ChatGoogleGenerativeAI"),
+}
+"""These come with ruleout, so they do not need the `langchain` package."""
 _NO_KEY = "no-key-given"  # Without one, a client would send the provider's own from the environment.
 _OLLAMA_WINDOW = 8192  # Tokens. Its default can be too small for a page of evidence and worked examples.
 
 
 def named_provider(kind: str, name: str, settings: Settings) -> Provider:
-    from langchain.chat_models import init_chat_model
-
     if kind not in _KEY_VARIABLES and (settings.base_url or settings.api_key_env):
         raise InputError(
             f"--base-url and --api-key-env work with {', '.join(_KEY_VARIABLES)}, and not with {kind}; "
@@ -36,9 +42,11 @@ def named_provider(kind: str, name: str, settings: Settings) -> Provider:
     logging.getLogger("langchain_google_genai.chat_models").setLevel(logging.ERROR)
     given = key if settings.api_key_env or kind in ("openai", "google_genai") else None
     try:
-        model = init_chat_model(name, model_provider=kind, **_arguments(kind, name, given, settings))
+        model = _chat_model(kind, name, _arguments(kind, name, given, settings))
     except ImportError as error:
         raise InputError(f"The model {kind}:{name} needs another package. {error}.") from None
+    except InputError:
+        raise
     except ValueError as error:
         cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
         cause = cause.removeprefix("Value error, ")
@@ -51,6 +59,19 @@ def named_provider(kind: str, name: str, settings: Settings) -> Provider:
     elif settings.base_url:
         provider.has_key, provider.key_advice = False, "name the variable that holds its key with --api-key-env"
     return provider
+
+
+def _chat_model(kind: str, name: str, arguments: dict[str, Any]) -> Any:
+    if kind in _INSTALLED_CLIENTS:
+        module, client = _INSTALLED_CLIENTS[kind]
+        return getattr(import_module(module), client)(model=name, **arguments)
+    if find_spec("langchain") is None:
+        raise InputError(
+            f'The model {kind}:{name} needs the langchain extra; in ruleout\'s folder, run pip install ".[langchain]".'
+        )
+    from langchain.chat_models import init_chat_model
+
+    return init_chat_model(name, model_provider=kind, **arguments)
 
 
 def _key_variable(kind: str, name: str, settings: Settings) -> str | None:

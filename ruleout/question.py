@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any, Self, TypedDict
+from typing import Any, NotRequired, Self, TypedDict
 
 from pydantic import (
     BaseModel,
@@ -51,6 +51,8 @@ class Problem(TypedDict):
     form: Form
     own_case: bool
     """It may ask how conditions apply to the person's facts. If the documents set any, it is a situation."""
+    may_decline: NotRequired[bool]
+    """The model is to propose nothing unless the passages state the answer."""
     among_statements: bool
     """It only asks which option is true, so each option is a premise as it stands."""
     is_message: bool

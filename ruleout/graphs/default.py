@@ -59,7 +59,7 @@ def build(deps: Dependencies) -> Builder:
     graph.add_conditional_edges("read", _by_form, {"documents": "plan", "own case": "situate", "order": "link"})
     graph.add_conditional_edges("situate", _test_conditions, ["test", "plan"])
     graph.add_edge("test", "prune")
-    graph.add_conditional_edges("plan", _after_plan, {"ok": "survey", "a message": "narrow", "failed": finish})
+    graph.add_conditional_edges("plan", _after_plan, {"ok": "survey", "a message": "narrow", "no candidate": finish})
     graph.add_conditional_edges("survey", check_candidates, ["check", "prune"])
     graph.add_edge("check", "prune")
     graph.add_conditional_edges("prune", settled_or_not, {"settled": settled, "in doubt": "backtrack"})
@@ -80,8 +80,10 @@ def build(deps: Dependencies) -> Builder:
     return graph
 
 
-def _after_plan(state: Run) -> Literal["ok", "a message", "failed"]:
-    return "failed" if failures(state) else "a message" if state["problem"]["is_message"] else "ok"
+def _after_plan(state: Run) -> Literal["ok", "a message", "no candidate"]:
+    if failures(state) or not state["candidates"]:
+        return "no candidate"
+    return "a message" if state["problem"]["is_message"] else "ok"
 
 
 def _clear_or_not(state: Run) -> Literal["clear", "in doubt"]:

@@ -4,6 +4,8 @@ import re
 
 from anyascii import anyascii
 
+from ruleout.language.asking import split_message
+from ruleout.language.grammar import as_sentence, in_statement_order
 from ruleout.language.sentences import one_line, sentences
 
 _BLANK = re.compile(r"(?<!\w)_{2,}(?!\w)")
@@ -47,3 +49,10 @@ def stems(text: str) -> set[str]:
         for word in words
         if len(word) > 3 or word.isdigit() or word in ("no", "not")
     }
+
+
+def as_claim(question: str, answer: str) -> str:
+    """What a hurried question asks, with its answer: "I can apply" for "im 19 can i apply" and Yes."""
+    asked = as_sentence((split_message(question)[1] or one_line(question)).rstrip(" ?") + "?")
+    statement = in_statement_order(asked)
+    return statement if answer == "Yes" and statement != asked.rstrip("?") else f"{asked} {one_line(answer)}"

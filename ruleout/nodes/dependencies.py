@@ -11,7 +11,7 @@ from ruleout.option_files import shared_options
 from ruleout.options import Option, Options
 from ruleout.question import Problem
 from ruleout.retrieval.sources import Sources
-from ruleout.scoring.calibration import Calibration
+from ruleout.scoring.calibration import Calibration, Excerpting
 from ruleout.scoring.policy import Policy
 from ruleout.settings import Settings
 
@@ -65,6 +65,9 @@ class Dependencies:
             fast=self.settings.effort == "fast",
             max_rounds=self.settings.max_rounds,
         )
+
+    def excerpting(self, problem: Problem) -> Excerpting | None:
+        return self.policy(problem).excerpting(problem) if self.does_logic else None
 
     @property
     def fit_conditions(self) -> dict[str, Any]:

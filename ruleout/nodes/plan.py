@@ -4,11 +4,13 @@ from ruleout.errors import CallError
 from ruleout.language.combinations import combinations
 from ruleout.language.labels import label_of
 from ruleout.language.wording import counted
+from ruleout.models.excerpts import found_answer
 from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.state import State, Update, failed
 from ruleout.question import choices_of
-from ruleout.retrieval.queries import search_for_run
-from ruleout.scoring.candidates import given_candidates, new_candidate
+from ruleout.retrieval.queries import best_passages, search_for_run
+from ruleout.scoring.calibration import Excerpting
+from ruleout.scoring.candidates import CandidateState, given_candidates, new_candidate
 from ruleout.scoring.proposals import distinct
 from ruleout.scoring.verdicts import is_contradicted
 
@@ -19,7 +21,8 @@ async def plan(state: State, deps: Dependencies) -> Update:
         summary = f"took the {len(choices)} given options" if problem["options"] else f"{' or '.join(choices)}?"
         return {"candidates": given_candidates(choices), "step": {"summary": summary}}
     try:
-        return await _propose(state, deps)
+        excerpting = deps.excerpting(problem)
+        return await (_find(state, deps, excerpting) if excerpting else _propose(state, deps))
     except CallError as error:
         return failed("propose answers", error)
 
@@ -33,6 +36,17 @@ async def plan_with_logic(state: State, deps: Dependencies) -> Update:
     return update
 
 
+async def _find(state: State, deps: Dependencies, excerpting: Excerpting) -> Update:
+    """One answer that the documents state, or none."""
+    problem = state["problem"]
+    passages = await best_passages(deps.sources, problem)
+    found = await found_answer(deps.reasoner, problem, passages, excerpting)
+    if found is None:
+        return {"passages": passages, "step": {"summary": "the documents state no answer"}}
+    candidate: CandidateState = {**new_candidate("A", found.text, found.probability), "grounds": found.grounds}
+    return {"candidates": {"A": candidate}, "passages": passages, "step": {"summary": "found an answer"}}
+
+
 async def _propose(state: State, deps: Dependencies) -> Update:
     problem, earlier = state["problem"], list(state["candidates"].values())
     passages = await search_for_run(deps.sources, problem["question"], state)
@@ -42,7 +56,7 @@ async def _propose(state: State, deps: Dependencies) -> Update:
     }
     proposals = await deps.reasoner.propose(problem, passages, deps.settings.candidates, fallen)
     fresh = distinct(proposals, [candidate["text"] for candidate in earlier])[: deps.settings.candidates]
-    if not fresh and not earlier:
+    if not fresh and not earlier and not (passages and deps.does_logic):
         raise CallError("the model gave no answer")
     labels = [label_of(len(earlier) + place) for place in range(len(fresh))]
     return {

@@ -33,6 +33,9 @@ async def read(given: Mapping[str, Any], deps: Dependencies) -> Update:
     question, problem = await asyncio.to_thread(read_problem, given, deps)
     await asyncio.to_thread(deps.prepare)
     check_readable(deps.reasoner, problem)
+    # A mended word comes from the documents, so the web must not hear it. Quiz items are taken as written.
+    if deps.does_logic and not problem["options"] and deps.sources.web is None:
+        problem["question"] = await asyncio.to_thread(deps.sources.corrected, problem["question"])
     # With fixed options the question is somebody's message, whose wording is data.
     may_negate = deps.does_logic and problem["form"] == "choice" and problem["kind"] != "order" and not deps.options
     may_negate = may_negate and not problem["is_message"]

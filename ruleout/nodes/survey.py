@@ -13,6 +13,8 @@ from ruleout.scoring.priors import with_even_priors
 
 async def survey(state: State, deps: Dependencies) -> Update:
     proposed = is_open(state["problem"])
+    if deps.excerpting(state["problem"]):
+        return {"candidates": with_even_priors(state), "step": {"summary": "nothing to compare"}}
     try:
         # Proposals were made from passages that were found without them, and are compared on the same.
         passages = state["passages"] if proposed else await search_for_options(deps.sources, state)

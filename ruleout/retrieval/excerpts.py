@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleout.language.blocks import blocks_of, in_words
+from ruleout.language.limits import lies_within
 from ruleout.language.quotes import Passage, Quote, quoted, sentence_quotes
 from ruleout.language.sentences import count_words, one_line
 from ruleout.retrieval.index import searched_text
@@ -69,3 +70,26 @@ def as_passages(excerpts: Sequence[Excerpt]) -> list[Passage]:
         {**e.quote["passage"], "heading": " > ".join(e.quote["passage"]["heading"].split(" > ")[-2:]), "text": e.text}
         for e in in_order
     ]
+
+
+def spanning(excerpts: Sequence[Excerpt]) -> list[Quote]:
+    """One quote for each passage, from the first of its excerpts to the last. The best excerpt's comes first."""
+    quotes: list[Quote] = []
+    for excerpt in excerpts:
+        own = excerpt.quote
+        place = next((place for place, quote in enumerate(quotes) if quote["passage"] == own["passage"]), None)
+        if place is None:
+            quotes.append(own)
+        else:
+            start, end = min(quotes[place]["start"], own["start"]), max(quotes[place]["end"], own["end"])
+            quotes[place] = {**own, "start": start, "end": end}
+    return quotes
+
+
+def in_range(question: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
+    """Looks "grade 14" up in "grades 12 to 15": rows whose range misses the question's number give way."""
+    inside = [lies_within(question, excerpt.text) for excerpt in excerpts]
+    if True not in inside or False not in inside:
+        return list(excerpts)
+    hits = [e._replace(relevance=excerpts[0].relevance) for e, holds in zip(excerpts, inside, strict=True) if holds]
+    return hits + [excerpt for excerpt, holds in zip(excerpts, inside, strict=True) if holds is None]

@@ -3,9 +3,13 @@
 The web hears only the user's own question and options, and each query once: in the first round.
 """
 
+import asyncio
+from dataclasses import replace
+
 from ruleout.language.labels import alphabetically
 from ruleout.language.quotes import Passage, merged
 from ruleout.question import Problem
+from ruleout.retrieval.excerpts import reranked
 from ruleout.retrieval.sources import Sources
 from ruleout.scoring.candidates import CandidateState, PremiseState, Standings
 
@@ -38,3 +42,12 @@ async def search_for_premise(
     found = await sources.search(premise["text"], problem, wide, public)
     cited = [quote["passage"] for quote in premise["judgement"]["quotes"]] if premise["judgement"] else []
     return merged(found, cited)
+
+
+async def best_passages(sources: Sources, problem: Problem) -> list[Passage]:
+    """The few passages that the reranker finds best for the question, among them a context's beside documents."""
+    question = problem["question"]
+    found = await sources.find(question, problem, public=question)
+    if problem["context"]:
+        found = merged((await replace(sources, retrievers=[], web=None).find(question, problem))[:4], found)
+    return [passage for _, passage in await asyncio.to_thread(reranked, question, found)]

@@ -1,5 +1,6 @@
 """What a result says of the user's key."""
 
+from ruleout.language.answers import agrees_with
 from ruleout.result import Audit, Result
 
 
@@ -22,7 +23,7 @@ def audit(result: Result, needs_quotes: bool) -> Audit | None:
         return "several_hold"
     if result.status == "unsure":
         return "unsure"
-    if result.correct:
+    if result.correct or (not result.options and any(agrees_with(result.answer_text, key) for key in result.key)):
         return "agrees"
     quoted = any(candidate.is_quoted("entailed") for candidate in result.candidates)
     return "disagrees" if quoted or not needs_quotes else "unsure"

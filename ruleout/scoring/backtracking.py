@@ -2,12 +2,14 @@
 
 import math
 
+from ruleout.language.labels import is_no
 from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import (
     Candidates,
     CandidateState,
     Move,
     Standings,
+    is_claim,
     is_open,
     is_situation,
     plain_candidates,
@@ -31,6 +33,8 @@ _MOST_CHECKED = 12
 
 def worth_checking(state: Standings, policy: Policy, most_compared: int) -> list[CandidateState]:
     plain = plain_candidates(state)
+    if is_claim(state["problem"]) and policy.excerpting(state["problem"]):
+        return [candidate for candidate in plain if not is_no(candidate["text"])]
     if state["round"] > 1:
         # The fallen have had their check, unless a second look has made one of them the favourite.
         favourite = max(plain, key=lambda candidate: candidate["prior"])
@@ -47,6 +51,8 @@ def worth_checking(state: Standings, policy: Policy, most_compared: int) -> list
 
 def way_back(state: Trace, policy: Policy) -> tuple[Move, str] | None:
     """The move to make and why, or None if the outcome is settled or no move is left."""
+    if policy.excerpting(state["problem"]):
+        return None
     if state["round"] > policy.max_rounds or state["problem"]["kind"] != "one" or is_situation(state):
         return None
     problem, calibration = state["problem"], policy.calibration
@@ -72,7 +78,7 @@ def way_back(state: Trace, policy: Policy) -> tuple[Move, str] | None:
 
 def _can_hold_a_run_off(state: Standings, policy: Policy) -> bool:
     plain_rivals = not (stand_alone(state) or state["negated"] or is_open(state["problem"]))
-    asked_already = state["problem"]["form"] == "yes_no"
+    asked_already = is_claim(state["problem"])
     return plain_rivals and not asked_already and policy.weights(state["problem"]).run_off > 0
 
 

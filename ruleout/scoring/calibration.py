@@ -77,6 +77,20 @@ class Fit(_Frozen):
     """The settings that it holds under."""
 
 
+class Excerpting(_Frozen):
+    """For a model that reads a few reranked sentences better than whole passages. Relevance is the reranker's logit."""
+
+    claim_words: int
+    answer_words: int
+    """How much it reads to judge a claim, and to find an answer."""
+    least_relevance: float
+    """Below this, the documents are taken to be silent."""
+    settled_above: float
+    """How likely a claim must be entailed, or contradicted."""
+    answers_above: float
+    """How likely a proposed answer must answer the question."""
+
+
 class Calibration(_Frozen):
     """The defaults are a cautious guess, for models that nobody has fitted."""
 
@@ -107,9 +121,10 @@ class Calibration(_Frozen):
     """Where nothing is searched, so that an answer needs no quote."""
     entailed_above: float = 0.5
     contradicted_above: float = 0.8
+    excerpting: Excerpting | None = None
     holds_above: float = 0.7
     fails_above: float = 0.8
-    """The last two again, for a condition that is tested against a person's facts."""
+    """As `entailed_above` and `contradicted_above`, for a condition that is tested against a person's facts."""
     fit: Fit | None = None
     claims: ClaimWeights = ClaimWeights()
 

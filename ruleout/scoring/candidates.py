@@ -46,6 +46,8 @@ class PremiseState(TypedDict):
     """For a condition, where the documents set it. Its judgement then quotes the person's facts."""
     requirement: NotRequired[int]
     """Conditions with the same number are alternatives."""
+    settled_above: NotRequired[float]
+    """For one that was judged on excerpts: how likely it must be entailed, or contradicted."""
     key: NotRequired[str]
     """The words that tell a condition from those beside it."""
 
@@ -86,6 +88,8 @@ class CandidateState(TypedDict):
     order: NotRequired[list[str]]
     """For kind `order`, the sentences' labels."""
     subject: NotRequired[SubjectState]
+    grounds: NotRequired[Quote]
+    """For an answer that was found in the documents, where it stands."""
 
 
 class Links(TypedDict):
@@ -179,3 +183,8 @@ def is_open(problem: Problem) -> bool:
 def is_situation(state: Standings) -> bool:
     """Whether conditions are tested against facts."""
     return any("subject" in candidate for candidate in state["candidates"].values())
+
+
+def is_claim(problem: Problem) -> bool:
+    """Whether it is one claim, which the evidence entails, contradicts or leaves open."""
+    return problem["form"] in ("yes_no", "statement")

@@ -9,7 +9,7 @@ from ruleout.result import CONTENDER, Outcome, Reason, Status, UnsureReason
 from ruleout.scoring.agreement import agree_on
 from ruleout.scoring.backtracking import can_afford, way_back
 from ruleout.scoring.calibration import Calibration
-from ruleout.scoring.candidates import CandidateState, Standings, failures, is_situation, ranked
+from ruleout.scoring.candidates import CandidateState, Standings, failures, is_open, is_situation, ranked
 from ruleout.scoring.conditions import chosen_by_conditions, missing_condition
 from ruleout.scoring.policy import Policy
 from ruleout.scoring.trace import Trace
@@ -41,6 +41,8 @@ def decide(state: Trace, policy: Policy) -> Decision:
     doubt = _doubt(state, policy, chosen)
     if doubt and (back := way_back(state, policy)) and not can_afford(state, back[0]):
         doubt = "budget_spent"
+    if doubt == "no_evidence" and policy.excerpting(state["problem"]) and is_open(state["problem"]):
+        labels = []
     return Decision("unsure" if doubt else "answered", labels, doubt)
 
 
@@ -67,6 +69,8 @@ def _by_conditions(state: Standings, calibration: Calibration, guess: list[str])
 
 
 def _without_candidates(state: Standings) -> Decision:
+    if state["failure"] is None:
+        return Decision("unsure", [], "no_evidence")  # The documents do not state an answer.
     spent = state["failure"] and state["failure"]["reason"] == "budget_spent"
     return Decision("unsure", [], "budget_spent") if spent else Decision("error", [])
 
@@ -102,7 +106,7 @@ def after_outages(decision: Decision, state: Trace) -> Decision:
 
 def confidence_of(state: Standings, decision: Decision) -> float | None:
     candidates = state["candidates"]
-    if decision.status == "error" or not candidates:
+    if decision.status == "error" or not candidates or (not decision.labels and state["problem"]["kind"] != "all"):
         return None
     if state["problem"]["kind"] != "all":
         return candidates[decision.labels[0]]["probability"]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from ruleout.language.labels import is_no
 from ruleout.scoring.agreement import agree_against
 from ruleout.scoring.calibration import Calibration, Fit, Weights
 from ruleout.scoring.candidates import (
@@ -10,6 +11,7 @@ from ruleout.scoring.candidates import (
     CandidateState,
     PremiseState,
     Standings,
+    is_claim,
     is_open,
     is_situation,
     stand_alone,
@@ -25,6 +27,8 @@ def pruned(state: Standings, policy: Policy) -> Candidates:
     calibration = policy.calibration
     if is_situation(state):
         return by_conditions(state, calibration)
+    if is_claim(state["problem"]) and policy.excerpting(state["problem"]) and len(state["candidates"]) == 2:
+        return _as_opposites(state["candidates"], calibration)
     weights = policy.weights(state["problem"])
     candidates = {label: _with_parts(candidate, state) for label, candidate in state["candidates"].items()}
     if stand_alone(state):
@@ -53,6 +57,18 @@ def falls_below(leading: float, calibration: Calibration, backed: bool = False) 
     """Among very many rivals even the leader may have a small share, and it must not fall for that."""
     threshold = calibration.fall_below_if_backed if backed else calibration.fall_below
     return threshold * min(1, 4 * leading)
+
+
+def _as_opposites(candidates: Candidates, calibration: Calibration) -> Candidates:
+    """A claim is judged once, and No denies it. What is left open goes half to each."""
+    claim = next(candidate for candidate in candidates.values() if not is_no(candidate["text"]))
+    after: Candidates = {}
+    for label, candidate in candidates.items():
+        premises: list[PremiseState] = [{**premise, "denied": candidate is not claim} for premise in claim["premises"]]
+        support, objection = for_and_against(premises[0]) if premises else (0.0, 0.0)
+        side: CandidateState = {**candidate, "premises": premises, "probability": (1 + support - objection) / 2}
+        after[label] = {**side, "fallen": is_contradicted(side, calibration)}
+    return after
 
 
 def _evidence_score(candidate: CandidateState, weights: Weights) -> float:

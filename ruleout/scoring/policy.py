@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ruleout.question import Problem
-from ruleout.scoring.calibration import Calibration, Fit, Weights
+from ruleout.scoring.calibration import Calibration, Excerpting, Fit, Weights
 
 
 class Policy(NamedTuple):
@@ -25,3 +25,7 @@ class Policy(NamedTuple):
     def fit(self, problem: Problem) -> Fit | None:
         """What `calibrate` found. It speaks only of questions with one right answer among given options."""
         return self.calibration.fit if problem["kind"] == "one" and problem["form"] != "open" else None
+
+    def excerpting(self, problem: Problem) -> Excerpting | None:
+        """Set where a claim or an open question is settled on a few reranked sentences, in one pass."""
+        return self.calibration.excerpting if self.needs_quotes and problem["form"] != "choice" else None

@@ -21,6 +21,8 @@ def for_and_against(premise: PremiseState) -> tuple[float, float]:
 def verdict_of(premise: PremiseState, calibration: Calibration) -> Verdict:
     judgement = premise["judgement"]
     entailed_above, contradicted_above = calibration.entailed_above, calibration.contradicted_above
+    if "settled_above" in premise:
+        entailed_above = contradicted_above = premise["settled_above"]
     if "origin" in premise:
         entailed_above, contradicted_above = calibration.holds_above, calibration.fails_above
     if judgement and judgement["entailed"] > entailed_above:

@@ -2,6 +2,10 @@
 
 TEMPLATES = {
     "propose": "{examples}{evidence}\n\nAnswer the question briefly.\nQuestion: {question}\nAnswer:",
+    "find": (
+        '{examples}Read this and answer the question. If the question is unanswerable, say "unanswerable".\n\n'
+        "{evidence}\n\n{question}"
+    ),
     "compare": (
         "{examples}Read the article and select the best answer.\n"
         "Article: {evidence}\nQuestion: {question}\nOptions: {options}Answer:"

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from ruleout.errors import InputError
 from ruleout.language.foreign import is_foreign
+from ruleout.language.grammar import as_sentence, in_statement_order
 from ruleout.language.labels import labels_for, yes_and_no
 from ruleout.language.premises import completed, faithful
 from ruleout.language.quotes import Passage, Quote, quoted
@@ -16,7 +17,7 @@ from ruleout.models.embedded.t5 import T5
 from ruleout.models.prompts import Prompts, described, show_options, show_passages
 from ruleout.models.reasoner import Claim, Proposal
 from ruleout.question import Problem, preamble
-from ruleout.scoring.calibration import Calibration, ClaimWeights, Routing, Weights
+from ruleout.scoring.calibration import Calibration, ClaimWeights, Excerpting, Routing, Weights
 from ruleout.scoring.candidates import Judgement
 
 DEFAULT_MODEL = "google/flan-t5-large"
@@ -51,6 +52,9 @@ _FITTED = Calibration(
         needed_by_name=(0.03, 0.06),
         needed_by_examples=(0.15, 0.045),
         clear_above=0.9,
+    ),
+    excerpting=Excerpting(
+        claim_words=70, answer_words=130, least_relevance=-7.5, settled_above=0.72, answers_above=0.5
     ),
     link=0.42,
     continuity=0.22,
@@ -102,6 +106,9 @@ class EmbeddedReasoner:
     async def propose(
         self, problem: Problem, passages: Sequence[Passage], count: int, fallen: Mapping[str, str]
     ) -> list[Proposal]:
+        if problem.get("may_decline"):
+            ((text, probability),) = await self._model.generate(self._prompt("find", problem, passages), Decoding(40))
+            return [] if "unanswerable" in text.lower() else [Proposal(text, probability)]
         # Told what not to say, Flan-T5 says it. So the beam widens instead, and the caller drops repeats.
         prompt = self._prompt("propose", problem, passages)
         replies = await self._model.generate(prompt, Decoding(length=32, beams=min(count + 2 * len(fallen), 12)))
@@ -137,6 +144,8 @@ class EmbeddedReasoner:
             return [statement]
         asked = one_line(question if count_words(question) <= 60 else sentences(question)[-1])
         says_yes = candidate.casefold() == "yes"
+        if says_yes and (statement := in_statement_order(asked)) != asked.rstrip(" ?"):
+            return [as_sentence(statement)]
         # Question and answer side by side are judged nearly as well as one sentence, which is slow to write.
         if says_yes or not self._fast:
             prompt = self.prompts.fill("restate", question=asked, candidate=candidate)

@@ -1,0 +1,120 @@
+"""Has a Reasoner find an answer in, or judge a claim on, the few sentences that the reranker finds best."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ruleout.language.asking import split_message
+from ruleout.language.grammar import as_sentence, content_words
+from ruleout.language.grounding import asks_for_steps, block_at, is_of_the_kind_asked, made_whole, states
+from ruleout.language.limits import permits
+from ruleout.language.opposites import is_reversed
+from ruleout.language.quotes import Passage, Quote, quoted
+from ruleout.language.sentences import one_line
+from ruleout.models.reasoner import Reasoner
+from ruleout.question import Problem
+from ruleout.retrieval.excerpts import Excerpt, as_passages, excerpts_of, fitting, in_range, spanning
+from ruleout.scoring.calibration import Excerpting
+from ruleout.scoring.candidates import CandidateState, Judgement, PremiseState, is_claim
+
+_ANSWER_MARGIN = 4.0
+"""In relevance: how far behind the best a sentence may be, and still give the answer or set the limit."""
+
+
+class Found(NamedTuple):
+    text: str
+    probability: float
+    grounds: Quote
+
+
+async def found_answer(
+    reasoner: Reasoner, problem: Problem, passages: Sequence[Passage], excerpting: Excerpting
+) -> Found | None:
+    """An answer that one of the sentences states and that is of the kind asked for, made whole."""
+    question = problem["question"]
+    excerpts = in_range(question, await asyncio.to_thread(excerpts_of, question, passages))
+    if not excerpts or excerpts[0].relevance < excerpting.least_relevance:
+        return None
+    if asks_for_steps(question) and (block := block_at(excerpts[0].quote)) and block.items:
+        return Found(quoted(block.quote), 1.0, block.quote)
+    read = fitting(excerpts, excerpting.answer_words, _ANSWER_MARGIN)
+    proposals = await reasoner.propose({**problem, "may_decline": True}, as_passages(read), 1, {})
+    if not proposals or not is_of_the_kind_asked(proposals[0].text, question):
+        return None
+    source = max(read, key=lambda excerpt: states(excerpt.text, proposals[0].text))
+    if not states(source.text, proposals[0].text):
+        # It may have run several items or rows together.
+        block = block_at(read[0].quote)
+        if not (block and block.items and states(quoted(block.quote), proposals[0].text)):
+            return None
+        return Found(quoted(block.quote), proposals[0].probability, block.quote)
+    text, grounds = made_whole(proposals[0].text, question, source.quote)
+    return Found(text, proposals[0].probability, grounds)
+
+
+async def judged_on_excerpts(
+    reasoner: Reasoner, problem: Problem, candidate: CandidateState, premise: PremiseState, excerpting: Excerpting
+) -> PremiseState:
+    excerpts = await asyncio.to_thread(excerpts_of, problem["question"], premise["passages"])
+    if is_claim(problem):
+        judgement, needed = (
+            await _judge_claim(reasoner, problem, premise["text"], excerpts, excerpting),
+            excerpting.settled_above,
+        )
+    else:
+        judgement, needed = (
+            await _judge_answer(reasoner, problem, candidate, excerpts, excerpting),
+            excerpting.answers_above,
+        )
+    return {**premise, "judgement": judgement, "passages": [], "settled_above": needed}
+
+
+async def _judge_answer(
+    reasoner: Reasoner, problem: Problem, candidate: CandidateState, excerpts: list[Excerpt], excerpting: Excerpting
+) -> Judgement:
+    """It asks whether the answer answers the question. That the text bears its own words out would show nothing."""
+    if grounds := candidate.get("grounds"):
+        own = [e for e in excerpts if e.quote["passage"] == grounds["passage"]]
+        inside = [e for e in own if grounds["start"] < e.quote["end"] <= grounds["end"]]
+        read = inside + [e for e in fitting(own, excerpting.claim_words) if e not in inside][:1]
+    else:
+        read = fitting(excerpts, excerpting.claim_words)
+    if not read:
+        return Judgement(entailed=0.0, contradicted=0.0, quotes=[])
+    answers = await reasoner.affirm(problem, one_line(candidate["text"]), as_passages(read))
+    quotes = spanning([read[0]._replace(quote=grounds), *read[1:]] if grounds else read)
+    return Judgement(entailed=answers, contradicted=0.0, quotes=quotes)
+
+
+async def _judge_claim(
+    reasoner: Reasoner, problem: Problem, claim: str, excerpts: list[Excerpt], excerpting: Excerpting
+) -> Judgement:
+    """Code settles a number against a limit, and the model the rest."""
+    question = problem["question"]
+    if not excerpts:
+        return Judgement(entailed=0.0, contradicted=0.0, quotes=[])
+    near = [
+        e for e in excerpts if e.relevance >= excerpts[0].relevance - _ANSWER_MARGIN and _shares_a_word(question, e)
+    ]
+    limits = [(allowed, e) for e in near if (allowed := permits(question, e.text)) is not None]
+    if limits and len({allowed for allowed, e in limits if e.quote["passage"] == limits[0][1].quote["passage"]}) == 1:
+        allowed, deciding = limits[0]
+        return Judgement(entailed=float(allowed), contradicted=float(not allowed), quotes=[deciding.quote])
+    read = fitting(excerpts, excerpting.claim_words)
+    if excerpts[0].relevance < excerpting.least_relevance:
+        return Judgement(entailed=0.0, contradicted=0.0, quotes=spanning(read))
+    passages = as_passages(read)
+    if problem["form"] == "yes_no" and (stated := split_message(question)[0]):
+        passages.append(
+            Passage(source="question", page=None, heading="", text=" ".join(map(as_sentence, stated)), metadata={})
+        )
+    judgement = await reasoner.judge(Claim(problem, claim, claim.rstrip("."), whole=True), passages)
+    if judgement["entailed"] > excerpting.settled_above and is_reversed(claim, read[0].text):
+        judgement = {**judgement, "entailed": judgement["contradicted"], "contradicted": judgement["entailed"]}
+    return {**judgement, "quotes": spanning(read)}
+
+
+def _shares_a_word(question: str, excerpt: Excerpt) -> bool:
+    """Besides numbers and their units."""
+    words = content_words(question) & content_words(f"{excerpt.quote['passage']['heading']} {excerpt.text}")
+    return any(word.isalpha() for word in words - content_words("minute hour day week month year"))

@@ -513,7 +513,12 @@ def _stem(word: str) -> str:
 
 def in_statement_order(question: str) -> str:
     """ "I can apply" for "Can I apply?", where the subject is a pronoun. Otherwise the question as it is."""
-    return re.sub(rf"^({AUXILIARY}) ({PRONOUN}|this|that)\b", r"\2 \1", question.rstrip(" ?"), flags=re.I)
+    return re.sub(
+        rf"^({AUXILIARY}) ({PRONOUN}|this|that)\b",
+        lambda m: f"{m[2]} {m[1].lower()}",
+        question.rstrip(" ?"),
+        flags=re.I,
+    )
 
 
 def as_sentence(text: str) -> str:

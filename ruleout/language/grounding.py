@@ -3,7 +3,7 @@
 import re
 
 from ruleout.language.asking import split_message
-from ruleout.language.blocks import blocks_of, in_words, last_heading
+from ruleout.language.blocks import Block, blocks_of, in_words, last_heading
 from ruleout.language.grammar import content_words, coverage
 from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Quote, quoted

@@ -4,7 +4,7 @@ import re
 
 from ruleout.language.asking import split_message
 from ruleout.language.grammar import is_negative
-from ruleout.language.quantities import comparable, find_quantities
+from ruleout.language.quantities import comparable, find_quantities, within
 from ruleout.language.rules import FORBIDS, denies
 
 _OBLIGES = re.compile(r"\b(?:must|needs?|ha(?:ve|s) to|required?|mandatory|should)\b", re.I)

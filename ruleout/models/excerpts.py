@@ -11,7 +11,7 @@ from ruleout.language.limits import permits
 from ruleout.language.opposites import is_reversed
 from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.sentences import one_line
-from ruleout.models.reasoner import Reasoner
+from ruleout.models.reasoner import Claim, Reasoner
 from ruleout.question import Problem
 from ruleout.retrieval.excerpts import Excerpt, as_passages, excerpts_of, fitting, in_range, spanning
 from ruleout.scoring.calibration import Excerpting

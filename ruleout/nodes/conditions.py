@@ -2,6 +2,7 @@
 
 import asyncio
 
+from ruleout.language.grammar import subject_of
 from ruleout.language.situations import conditions_of
 from ruleout.language.wording import counted
 from ruleout.models.conditions import tested
@@ -32,6 +33,7 @@ async def infer(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState],
             "origin": condition.origin,
             "requirement": number,
             "key": condition.key,
+            "is_phrase": not subject["name"] and subject_of(condition.text) is None,
         }
         for number, alternatives in enumerate(requirements)
         for condition in alternatives

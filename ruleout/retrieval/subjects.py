@@ -10,7 +10,7 @@ from ruleout.language.conditions import Requirements
 from ruleout.language.facts import Fact, read_facts
 from ruleout.language.grammar import content_words, coverage, in_statement_order
 from ruleout.language.quotes import Passage, Quote, merged, quoted
-from ruleout.language.rules import ELIGIBILITY
+from ruleout.language.rules import ELIGIBILITY, rules_in
 from ruleout.language.situations import ABOUT_A_SUBJECT, asks_for_a_diagnosis, conditions_of, sets_conditions
 from ruleout.language.subjects import Subject, named_by, section_of, subjects_in
 from ruleout.question import Problem
@@ -29,6 +29,7 @@ _FOR_A_REPLY = 6.0
 _FOR_THE_FACTS = 6.0
 _LEAST_RELEVANCE = -4.0
 _NAMED = 0.5
+_IS_THE_EFFECT = 0.65
 
 
 class Case(NamedTuple):
@@ -64,7 +65,7 @@ def rule_for(case: Case) -> SubjectState | None:
     score, passage = ranked[0]
     state = SubjectState(name="", quotes=[whole(passage)], is_section=True, diagnosis=False)
     conditions = conditions_for(state, case.sources, case.problem)
-    return state if conditions and score >= _LEAST_RELEVANCE and _calls_for_conditions(case, conditions) else None
+    return state if conditions and score >= _LEAST_RELEVANCE and _calls_for_conditions(case, passage) else None
 
 
 def subjects_for(case: Case, options: Sequence[str]) -> list[tuple[str, SubjectState | None]]:
@@ -125,11 +126,15 @@ def _ranked(case: Case) -> list[tuple[float, Passage]]:
     return sorted(zip(scores, case.found, strict=True), key=lambda scored: -scored[0])
 
 
-def _calls_for_conditions(case: Case, conditions: Requirements) -> bool:
+def _calls_for_conditions(case: Case, passage: Passage) -> bool:
     """Most passages have an "if" somewhere, and most questions do not turn on it."""
     if any(fact.quote["passage"]["source"] != "question" for fact in case.facts):
         return True
-    return bool(ELIGIBILITY.search(in_statement_order(case.asked)))
+    rules = [rule for rule in rules_in([passage]) if rule.role != "describes" or not case.facts]
+    is_the_effect = any(
+        coverage(content_words(case.asked), content_words(rule.effect)) >= _IS_THE_EFFECT for rule in rules
+    )
+    return is_the_effect or bool(ELIGIBILITY.search(in_statement_order(case.asked)))
 
 
 def _is_all_that_is_asked(asked: str, name: str) -> bool:

@@ -125,6 +125,8 @@ class Calibration(_Frozen):
     holds_above: float = 0.7
     fails_above: float = 0.8
     """As `entailed_above` and `contradicted_above`, for a condition that is tested against a person's facts."""
+    phrase_above: float = 0.8
+    """The same for a condition that only names a kind of thing, which a model is too ready to judge."""
     fit: Fit | None = None
     claims: ClaimWeights = ClaimWeights()
 

@@ -48,6 +48,8 @@ class PremiseState(TypedDict):
     """Conditions with the same number are alternatives."""
     settled_above: NotRequired[float]
     """For one that was judged on excerpts: how likely it must be entailed, or contradicted."""
+    is_phrase: NotRequired[bool]
+    """The condition names a kind of thing or person, and is no statement."""
     key: NotRequired[str]
     """The words that tell a condition from those beside it."""
 

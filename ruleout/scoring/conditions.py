@@ -9,7 +9,7 @@ from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import Candidates, CandidateState, PremiseState, Standings, ranked
 from ruleout.scoring.verdicts import for_and_against, verdict_of
 
-_ENOUGH_SYMPTOMS = 0.7
+_ENOUGH_SYMPTOMS = 0.6
 """The share of a fault's symptoms that must be seen while a rival still fits."""
 _SAME_MATTER = 0.7
 """The share of their words that two conditions have in common when they speak of one thing."""

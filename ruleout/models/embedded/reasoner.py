@@ -56,6 +56,9 @@ _FITTED = Calibration(
     excerpting=Excerpting(
         claim_words=70, answer_words=130, least_relevance=-7.5, settled_above=0.72, answers_above=0.5
     ),
+    holds_above=0.85,
+    fails_above=0.65,
+    phrase_above=0.98,
     link=0.42,
     continuity=0.22,
     whole_text=0.5,

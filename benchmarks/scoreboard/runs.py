@@ -13,7 +13,10 @@ from tqdm import tqdm
 from benchmarks.scoreboard.items import Item, Set
 from ruleout import InputError, Result, RuleoutError, ServiceError, create_eliminator
 from ruleout.errors import ModelError
+from ruleout.language.conditions import Condition
+from ruleout.language.quotes import quoted
 
+_CONDITIONS = "ruleout.nodes.conditions"
 _REASONER = "ruleout.models.embedded.reasoner.EmbeddedReasoner"
 
 
@@ -36,6 +39,16 @@ async def _no_inference(self, problem, candidate):
     return [f"{problem['question']} {candidate}"]
 
 
+def _uncut(name, quotes, diagnosis, question):
+    """All that is said of a candidate, as one condition."""
+    return [[Condition(" ".join(" ".join(map(quoted, quotes)).split()[:150]), quotes[0])]]
+
+
+def _only_found(subject, sources, problem):
+    """The one passage that the question's own search found."""
+    return subject["quotes"][:1]
+
+
 async def _no_search(*arguments, **keywords):
     return []
 
@@ -50,8 +63,10 @@ RUNS = {
     **{name: Run({"strategy": name}) for name in ("rag", "cot", "direct", "self-consistency", "iep", "iep-cot")},
     "no-backtrack": Run({"max_rounds": 0}),
     "no-survey": Run(patches={f"{_REASONER}.compare": _no_preference}),
-    "no-infer": Run(patches={f"{_REASONER}.state_premises": _no_inference}),
-    "no-gather": Run(patches={"ruleout.nodes.check.search_for_premise": _no_search}),
+    "no-infer": Run(patches={f"{_REASONER}.state_premises": _no_inference, f"{_CONDITIONS}.conditions_of": _uncut}),
+    "no-gather": Run(
+        patches={"ruleout.nodes.check.search_for_premise": _no_search, f"{_CONDITIONS}.gathered": _only_found}
+    ),
     "no-entail": Run(patches={f"{_REASONER}.judge": _no_verdict}),
 }
 

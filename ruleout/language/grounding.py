@@ -3,7 +3,7 @@
 import re
 
 from ruleout.language.asking import split_message
-from ruleout.language.blocks import Block, blocks_of, in_words, last_heading
+from ruleout.language.blocks import Block, as_list, blocks_of, in_words, last_heading
 from ruleout.language.grammar import content_words, coverage
 from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Quote, quoted
@@ -20,7 +20,8 @@ _DAYS = re.compile(r"\bhow (?:long|soon|many (?:\w+ ){0,3}(?:hours|days|weeks|mo
 _MONEY = re.compile(r"\bhow many (?:dollars|pounds|euros)\b|\bhow much\b.*\b(?:cost|spend|pay|paid|charge|fee)\b", re.I)
 _WHO = re.compile(r"^who\b", re.I)
 _STEPS = re.compile(
-    r"\b(?:steps?|procedure|process)\b|^how (?:do|can|should|to)\b|^what (?:do|should|must) (?:I|we) do\b|\bwhat to do\b",
+    r"\b(?:steps?|procedure|process)\b|^how (?:do|can|should|to)\b|^what (?:do|should|must) (?:I|we) do\b"
+    r"|\bwhat to do\b",
     re.I,
 )
 _SEVERAL = re.compile(r"^(?:who|what|which)\b|\blist\b", re.I)
@@ -62,6 +63,13 @@ def made_whole(answer: str, question: str, quote: Quote) -> tuple[str, Quote]:
     if count_words(answer) > _LONGEST_PHRASE or asks_for_steps(question):
         return (in_words(block) if block and block.cells else one_line(quoted(quote)).lstrip("-• ")), quote
     return one_line(answer).strip("|* "), quote
+
+
+def steps_at(quote: Quote) -> Block | None:
+    """The list that the quote is in or introduces. A numbered one may have only its heading before it."""
+    if (block := block_at(quote)) and block.items:
+        return block
+    return as_list(quote["passage"]) if quote["passage"]["text"].startswith("1. ") else None
 
 
 def block_at(quote: Quote) -> Block | None:

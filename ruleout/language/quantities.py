@@ -200,8 +200,8 @@ def _quantity(first: re.Match[str], last: re.Match[str]) -> Quantity | None:
     own = (not currency and _unit(first["unit"] or "")) or unit
     low, high = _value(first) * own.size, _value(last) * unit.size
     if unit.dimension == "number" and all(re.fullmatch(_YEAR, end[0]) for end in (first, last)):
-        days = date(int(low), 1, 1).toordinal(), date(int(high), 12, 31).toordinal()
-        return Quantity("date", *days, *span, is_limit=first is not last)
+        years = date(int(low), 1, 1).toordinal(), date(int(high), 12, 31).toordinal()
+        return Quantity("date", *years, *span, is_limit=first is not last)
     if low > high or (
         unit.dimension == "number" and first[0].lower() == "one" and first is last and _is_pronoun(first)
     ):

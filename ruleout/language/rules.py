@@ -21,22 +21,26 @@ from ruleout.language.quotes import Passage, Quote
 
 ELIGIBILITY = re.compile(
     r"\b(?:(?:in)?eligib\w+|(?:dis)?qualif(?:y|ies|ied)|entitle\w*|payable|available|open to|awarded|granted|excluded"
-    r"|(?:can|may|could|will|able to)(?: not| only| also| still)* (?:get|apply|claim|receive|have|join|use|take|be (?:given|paid)))\b",
+    r"|(?:can|may|could|will|able to)(?: not| only| also| still)* (?:get|apply|claim|request|receive|have|join|use|take"
+    r"|be (?:given|paid)))\b",
     re.I,
 )
 FORBIDS = re.compile(
-    r"\b(?:banned|barred|prohibited|forbidden|ineligible|disqualified|excluded|exempt|ruled out|refused|illegal|unable)\b",
+    r"\b(?:banned|barred|prohibited|forbidden|ineligible|disqualified|excluded|exempt|ruled out|refused|illegal"
+    r"|unable)\b",
     re.I,
 )
 _IF = re.compile(
     r"(?<!even )(?<!ask )(?<!check )(?<!see )(?<!find out )(?<!work out )(?<!know )(?<!except )(?<!as )(?<!not )"
-    r"\b(?:(?:only )?(?:if|(?:when|where|while)(?! \w+ing\b))|provided(?: that|(?= (?:you|the|they|it)\b))|providing|(?:as|so) long as"
+    r"\b(?:(?:only )?(?:if|(?:when|where|while)(?! \w+ing\b))|provided(?: that|(?= (?:you|the|they|it)\b))"
+    r"|providing|(?:as|so) long as"
     r"|on condition that)\b:? ?",
     re.I,
 )
 _UNLESS = re.compile(r",? ?\(?\b(?:unless|except(?: if| when| where| for)?|but not(?: if)?|excluding)\b:? ?", re.I)
 _MUST = re.compile(
-    r"(?<! not)(?: will| would)?(?: also)? (?:must|shall|needs? to|ha(?:ve|s) to|(?:is|are) required to|should)\b(?: also\b)?",
+    r"(?<! not)(?: will| would)?(?: also)? (?:must|shall|needs? to|ha(?:ve|s) to|(?:is|are) required to"
+    r"|should)\b(?: also\b)?",
     re.I,
 )
 _PURPOSE = re.compile(
@@ -60,7 +64,8 @@ _HELPS = re.compile(
 )
 _ALLOWS = re.compile(r" (?:allows?|lets?|enables?|entitles?) ", re.I)
 _ANYBODY = content_words(
-    "people person anyone anybody someone everyone those applicant claimant employee staff team member customer passenger "
+    "people person anyone anybody someone everyone those applicant claimant employee staff team member customer"
+    " passenger "
     "individual user resident worker eligible regular including full part time following types"
 )
 _OPENING = re.compile(
@@ -221,7 +226,7 @@ def _listed(lead: str, block: Block) -> Requirements:
 
 
 def _joint_of(opening: str, effect: str, block: Block) -> Joint:
-    """Where nothing says "and" or "or". The criteria for a benefit are all needed; reasons and kinds are alternatives."""
+    """With no "and" or "or", the criteria for a benefit are all needed, and reasons or kinds are alternatives."""
     kinds = [re.match(r"(?:an?|your) |(?:[\w-]+ ){0,2}[a-z]+[^s]s$", item.text, re.I) for item in block.items]
     are_kinds = 2 * sum(
         bool(kind) and not opens_with_verb(item.text) and not subject_of(item.text)
@@ -261,12 +266,13 @@ def _subject_conditions(text: str, origin: Quote, relative_only: bool = False) -
 
 
 def _noun_phrase(phrase: str, origin: Quote) -> Requirements:
+    phrase = re.sub(r", including [^,]+,", "", phrase)
     if ", " in _RELATIVE.split(phrase)[0] and _RELATIVE.search(phrase):
         return any_of(_noun_phrase(part, origin) for part in re.split(r", (?:and |or )?", phrase) if part != phrase)
     head, *relative = _RELATIVE.split(phrase, maxsplit=1)
     head = re.sub(r"^(?:all|any|only) ", "", head, flags=re.I)
     head = re.sub(r"^(?:the |an? )?(hold|own)ers? of ", r"you \1 ", head, flags=re.I)
-    named = cut_enumeration(head, origin) if content_words(head) - _ANYBODY else []
+    named = cut_enumeration(head, origin) if content_words(re.sub(r" (?:of|at) [A-Z].*", "", head)) - _ANYBODY else []
     if not relative:
         return named
     owner = "your" if " whose " in phrase else "you" if " who " in phrase else "it"

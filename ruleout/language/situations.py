@@ -14,11 +14,14 @@ from ruleout.language.symptoms import REMEDY, symptoms_in
 
 _DIAGNOSIS = re.compile(
     r"\b(?:faults?|problems?|wrong|caus(?:e|es|ed|ing)|issue|the matter|going on|happening|diagnos\w+|diseases?|pests?"
-    r"|culprit|broken|failed|up with)\b|^why\b|^wh(?:at|ich)\b.*\b(?:is it|it is|is this|it be|it not be|(?:have|has) \w+ got|ruled out)\b",
+    r"|culprit|broken|failed|up with)\b|^why\b|^wh(?:at|ich)\b.*\b(?:is it|it is|is this|it be|it not be"
+    r"|(?:have|has) \w+ got|ruled out)\b",
     re.I,
 )
 _ENTITLEMENT = re.compile(
-    r"^wh(?:at|ich)\b.*\b(?:get|claim|apply|applies|qualify|entitled|eligible|for (?:me|us)|have|join|use|need|choose|suits?|fits?)\b",
+    r"^wh(?:at|ich)\b(?!.*\b(?:time|day|date|form|address)\b).*"
+    r"\b(?:get|claim|apply|applies|qualify|entitled|eligible|(?:there|is|right|best) for|have|join|choose|suits?|fits?)"
+    r"(?: (?:for|to|back|me|us|here|now|today|in|my|our|this|case|situation|them|him|her))*\W*$",
     re.I,
 )
 _RULES_OUT = re.compile(r"\b(?:rul(?:ed?|es) (?:\w+ )?out|exclude[ds]?|eliminated?)\b", re.I)
@@ -86,6 +89,8 @@ def rules_about(question: str, name: str, rules: Sequence[Rule]) -> list[Rule]:
     bearings = [bearing_of(rule, question, name) for rule in rules]
     best = max(bearings, default=0.0)
     kept = [rule for rule, bearing in zip(rules, bearings, strict=True) if bearing and bearing >= min(best, _BEARS_ON)]
+    if name and any(ELIGIBILITY.search(rule.effect) and rule.role == "grants" for rule in kept):
+        kept = [rule for rule in kept if rule.role != "grants" or ELIGIBILITY.search(rule.effect)]
     descriptions = [rule for rule in rules if rule.role == "describes" and not is_command(quoted(rule.origin))]
     worded_as_rules = [rule for rule in kept if rule.role != "describes"]
     if (

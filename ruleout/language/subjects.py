@@ -17,7 +17,8 @@ _NUMBERING = re.compile(
     r"(?:(?:rule|section|part|clause|fault|scheme) )?(?:[A-Z]?\d+(?:\.\d+)*[.):]?|[A-Z][.)]) +(?:[-–—] )?", re.I
 )
 _PART_OF_A_SUBJECT = re.compile(
-    r"(?:symptoms?|signs?|eligibility|who (?:can|qualifies|is)\b.*|conditions|criteria|exclusions?|exceptions?|requirements"
+    r"(?:symptoms?|signs?|eligibility|who (?:can|qualifies|is)\b.*|conditions|criteria|exclusions?|exceptions?"
+    r"|requirements"
     r"|what you(?:['’]ll| will)? (?:see|get|need|notice)|amount|overview|description|when you .*)\W*",
     re.I,
 )

@@ -32,7 +32,8 @@ _LEAD = re.compile(
 _SETTING = re.compile(r"(?:when|if|once|because|as|since) [^,]+, ", re.I)
 _ASIDE = re.compile(
     r"(?:this|that|these|we|our)\b|it (?:is|can|may|will|sounds|happens|usually|often)\b|.*\b(?:we|can|may|might|should"
-    r"|must|costs?|common\w*|caused by|happens when|mistaken|speaking|over time|warranty|recommend\w*|harm\w*)\b(?! not\b)",
+    r"|must|costs?|common\w*|caused by|happens when|mistaken|speaking|over time|warranty|recommend\w*"
+    r"|harm\w*)\b(?! not\b)",
     re.I,
 )
 _JOINT = re.compile(r"; |,? (?:and|but|although|though|while|whereas|yet) |, (?=(?:the|there|it|no) )")

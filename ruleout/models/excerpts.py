@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ruleout.language.asking import split_message
 from ruleout.language.grammar import as_sentence, content_words
-from ruleout.language.grounding import asks_for_steps, block_at, is_of_the_kind_asked, made_whole, states
+from ruleout.language.grounding import asks_for_steps, block_at, is_of_the_kind_asked, made_whole, states, steps_at
 from ruleout.language.limits import permits
 from ruleout.language.opposites import is_reversed
 from ruleout.language.quotes import Passage, Quote, quoted
@@ -35,10 +35,13 @@ async def found_answer(
     excerpts = in_range(question, await asyncio.to_thread(excerpts_of, question, passages))
     if not excerpts or excerpts[0].relevance < excerpting.least_relevance:
         return None
-    if asks_for_steps(question) and (block := block_at(excerpts[0].quote)) and block.items:
+    if asks_for_steps(question) and (block := steps_at(excerpts[0].quote)):
         return Found(quoted(block.quote), 1.0, block.quote)
     read = fitting(excerpts, excerpting.answer_words, _ANSWER_MARGIN)
     proposals = await reasoner.propose({**problem, "may_decline": True}, as_passages(read), 1, {})
+    if not proposals and read[0].relevance > excerpting.surely_relevant:
+        # It declines terse text, such as a row, too readily. Its answer is still checked.
+        proposals = await reasoner.propose(problem, as_passages(read[:1]), 1, {})
     if not proposals or not is_of_the_kind_asked(proposals[0].text, question):
         return None
     source = max(read, key=lambda excerpt: states(excerpt.text, proposals[0].text))

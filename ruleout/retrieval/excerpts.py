@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleout.language.blocks import blocks_of, in_words
+from ruleout.language.grammar import content_words
 from ruleout.language.limits import lies_within
+from ruleout.language.overlap import rare_overlaps
 from ruleout.language.quotes import Passage, Quote, quoted, sentence_quotes
 from ruleout.language.sentences import count_words, one_line
 from ruleout.retrieval.index import searched_text
@@ -16,6 +18,7 @@ _FOR_EACH_PLACE = 0.1
 _MARGIN = 5.0
 """A text this far behind the best is not read."""
 _MOST_PASSAGES = 3
+_FOR_A_ROW = 3.0
 
 
 class Excerpt(NamedTuple):
@@ -39,7 +42,10 @@ def excerpts_of(question: str, passages: Sequence[Passage]) -> list[Excerpt]:
     excerpts = []
     for passage in passages:
         (around,), blocks = relevance(question, [searched_text(passage)]), blocks_of(passage)
-        for quote in sentence_quotes([passage]):
+        quotes = sentence_quotes([passage])
+        # Rows look alike to the reranker. The one that alone has a word of the question is meant.
+        rare = rare_overlaps(content_words(question), (content_words(quoted(quote)) for quote in quotes))
+        for quote, overlap in zip(quotes, rare, strict=True):
             block = next((b for b in blocks if b.quote["start"] < quote["end"] <= b.quote["end"]), None)
             if block is None:  # A table's header.
                 continue
@@ -47,7 +53,7 @@ def excerpts_of(question: str, passages: Sequence[Passage]) -> list[Excerpt]:
             if block.items and quote["start"] > block.quote["start"]:
                 text = f"{block.text} {text}"
             (own,) = relevance(question, [f"{passage['heading'].rpartition(' > ')[2]}\n{text}"])
-            excerpts.append(Excerpt(quote, text, (own + around) / 2))
+            excerpts.append(Excerpt(quote, text, (own + around) / 2 + _FOR_A_ROW * overlap * bool(block.cells)))
     return sorted(excerpts, key=lambda excerpt: -excerpt.relevance)
 
 

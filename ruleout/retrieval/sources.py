@@ -85,7 +85,7 @@ class Sources:
         return merged([p for document in found for p in _nearest_first(_as_passages(document), query)[:3]])
 
     def around(self, passage: Passage, problem: Problem) -> list[Passage]:
-        """The passage among its neighbours. Only our own index knows them, and a wrapper may have meant to hide some."""
+        """The passage among its neighbours. Only our index knows them, and only unwrapped: a wrapper may filter."""
         if not self.searches:
             passages = context_passages(problem)
             place = passages.index(passage) if passage in passages else 0

@@ -9,8 +9,11 @@ from ruleout.language.blocks import whole
 from ruleout.language.conditions import Requirements
 from ruleout.language.facts import Fact, read_facts
 from ruleout.language.grammar import content_words, coverage, in_statement_order
+from ruleout.language.limits import permits
+from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Passage, Quote, merged, quoted
 from ruleout.language.rules import ELIGIBILITY, rules_in
+from ruleout.language.sentences import sentences
 from ruleout.language.situations import ABOUT_A_SUBJECT, asks_for_a_diagnosis, conditions_of, sets_conditions
 from ruleout.language.subjects import Subject, named_by, section_of, subjects_in
 from ruleout.question import Problem
@@ -63,6 +66,10 @@ def rule_for(case: Case) -> SubjectState | None:
             if (case.facts or not state["diagnosis"]) and conditions_for(state, case.sources, case.problem):
                 return state
     score, passage = ranked[0]
+    in_passing = all(fact.quote["passage"]["source"] == "question" for fact in case.facts)
+    limits = (permits(case.problem["question"], s) for _, other in ranked[1:3] for s in sentences(other["text"]))
+    if in_passing and not find_quantities(passage["text"]) and any(allowed is not None for allowed in limits):
+        return None  # The person's number is what the question turns on, and another rule sets its limit.
     state = SubjectState(name="", quotes=[whole(passage)], is_section=True, diagnosis=False)
     conditions = conditions_for(state, case.sources, case.problem)
     return state if conditions and score >= _LEAST_RELEVANCE and _calls_for_conditions(case, passage) else None
@@ -134,7 +141,14 @@ def _calls_for_conditions(case: Case, passage: Passage) -> bool:
     is_the_effect = any(
         coverage(content_words(case.asked), content_words(rule.effect)) >= _IS_THE_EFFECT for rule in rules
     )
-    return is_the_effect or bool(ELIGIBILITY.search(in_statement_order(case.asked)))
+    asks_who_qualifies = ELIGIBILITY.search(in_statement_order(case.asked))
+    if not case.facts:
+        return is_the_effect or bool(asks_who_qualifies)
+    # Facts in passing ("I'm new here, can I …?") call for conditions only where a rule speaks of them.
+    stated = content_words(" ".join(fact.text for fact in case.facts))
+    conditions = [c for rule in rules for part in rule.conditions + rule.exceptions for c in part]
+    speaks_of_them = any(coverage(content_words(c.text), stated) >= _NAMED for c in conditions)
+    return bool(asks_who_qualifies) and (is_the_effect or speaks_of_them)
 
 
 def _is_all_that_is_asked(asked: str, name: str) -> bool:

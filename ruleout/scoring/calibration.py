@@ -85,6 +85,8 @@ class Excerpting(_Frozen):
     """How much it reads to judge a claim, and to find an answer."""
     least_relevance: float
     """Below this, the documents are taken to be silent."""
+    surely_relevant: float
+    """Above this, a model that finds no answer is asked again, without leave to decline."""
     settled_above: float
     """How likely a claim must be entailed, or contradicted."""
     answers_above: float

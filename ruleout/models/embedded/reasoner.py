@@ -54,7 +54,7 @@ _FITTED = Calibration(
         clear_above=0.9,
     ),
     excerpting=Excerpting(
-        claim_words=70, answer_words=130, least_relevance=-7.5, settled_above=0.72, answers_above=0.5
+        claim_words=70, answer_words=130, least_relevance=-7.5, surely_relevant=3, settled_above=0.72, answers_above=0.5
     ),
     holds_above=0.85,
     fails_above=0.65,
@@ -147,8 +147,8 @@ class EmbeddedReasoner:
             return [statement]
         asked = one_line(question if count_words(question) <= 60 else sentences(question)[-1])
         says_yes = candidate.casefold() == "yes"
-        if says_yes and (statement := in_statement_order(asked)) != asked.rstrip(" ?"):
-            return [as_sentence(statement)]
+        if says_yes and (turned := in_statement_order(asked)) != asked.rstrip(" ?"):
+            return [as_sentence(turned)]
         # Question and answer side by side are judged nearly as well as one sentence, which is slow to write.
         if says_yes or not self._fast:
             prompt = self.prompts.fill("restate", question=asked, candidate=candidate)

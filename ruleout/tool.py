@@ -22,13 +22,20 @@ from ruleout.settings import SettingKeywords
 _DESCRIPTION = (
     "Answers a question by checking each possible answer and ruling out those that fail, and gives the reasons. "
     'The reply begins with its status. Only one that begins with "Answer:" is an answer; '
-    "otherwise say that the question could not be settled, and do not pick one of the candidates yourself."
+    "otherwise do not pick one of the candidates yourself. "
+    "If a fact is missing, the first line ends with a follow-up question. Put that to the person, then call again "
+    "with the same question and options, and with all their facts so far in `context`, one to a line, "
+    'each reply written as "follow-up question? reply". In any other case, say that the question could not be settled.'
 )
 
 
 class _FixedChoice(BaseModel):
     question: str = Field(description="The whole question, understandable without the conversation.")
-    context: str = Field("", description="Source text to use as evidence, word for word. Never your own beliefs.")
+    context: str = Field(
+        "",
+        description="Source text to use as evidence, and what the person has said of their case, word for word. "
+        "Never your own beliefs.",
+    )
 
 
 class _FreeChoice(_FixedChoice):

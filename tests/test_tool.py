@@ -8,6 +8,7 @@ from langchain_tests.unit_tests import ToolsUnitTests
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Command
+from literal import literal_model
 from scripted import Scripted, Shelf
 
 from ruleout import InputError, Result
@@ -102,3 +103,14 @@ def test_a_review_reaches_through_an_agent(model, asked, thread):
 def test_a_review_with_no_agent_to_wait_in_is_refused(model, asked):
     with pytest.raises(InputError, match="checkpointer"):
         create_elimination_tool(model, review=True).invoke(asked)
+
+
+def test_an_agent_can_bring_the_reply_to_a_follow_up(examples):
+    tool = create_elimination_tool(literal_model(), docs=examples / "faults")
+    asked = {"question": "What is the fault?", "context": "No coffee comes out.\nThe display is orange."}
+    first = tool.invoke(call_of(asked))
+    second = tool.invoke({**asked, "context": f"{asked['context']}\n{first.artifact.follow_up} no"})
+
+    assert "call again" in tool.description and "question? reply" in tool.description
+    assert first.text.splitlines()[0] == "Unsure: a fact is missing. Is the pump humming?"
+    assert second.startswith("Answer: Broken pump")

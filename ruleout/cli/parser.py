@@ -22,18 +22,9 @@ def build_parser() -> argparse.ArgumentParser:
 
     ask = commands.add_parser("ask", help="answer one question")
     ask.add_argument("question")
-    choices = ask.add_mutually_exclusive_group()
-    choices.add_argument(
-        "-o", "--option", dest="options", action="append", metavar="OPTION", help="repeat for each option"
-    )
-    choices.add_argument("--options", type=Path, metavar="FILE", help=_OPTIONS_FILE)
-    ask.add_argument("--context", metavar="TEXT", help="text to use as evidence")
-    ask.add_argument(
-        "--kind", choices=["one", "all", "order"], help="one answer (default), all that apply, or an order"
-    )
-    ask.add_argument("--json", action="store_true", help="print the whole result as JSON")
-    _add_html(ask)
-    _add_settings(ask)
+    _add_asking(ask)
+
+    _add_asking(commands.add_parser("chat", help="a conversation in the terminal, one message to a line"))
 
     batch = commands.add_parser("batch", help="answer a file of questions, and audit its keys")
     batch.add_argument("file", type=Path, help="a spreadsheet, JSON, a quiz in text or Word, or a Moodle export")
@@ -93,6 +84,21 @@ def build_parser() -> argparse.ArgumentParser:
     graph.add_argument("--strategy", choices=graphs, default="ruleout", metavar="S", help=", ".join(graphs))
     graph.add_argument("--out", type=Path, metavar="FILE.{svg,png,mmd}", help="default: Mermaid on standard output")
     return parser
+
+
+def _add_asking(command: argparse.ArgumentParser) -> None:
+    choices = command.add_mutually_exclusive_group()
+    choices.add_argument(
+        "-o", "--option", dest="options", action="append", metavar="OPTION", help="repeat for each option"
+    )
+    choices.add_argument("--options", type=Path, metavar="FILE", help=_OPTIONS_FILE)
+    command.add_argument("--context", metavar="TEXT", help="text to use as evidence")
+    command.add_argument(
+        "--kind", choices=["one", "all", "order"], help="one answer (default), all that apply, or an order"
+    )
+    command.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    _add_html(command)
+    _add_settings(command)
 
 
 def _add_html(command: argparse.ArgumentParser) -> None:

@@ -10,6 +10,7 @@ from ruleout.graphs.runtime.wiring import Builder, add_answer, add_nodes
 from ruleout.nodes.check import entail, gather, infer
 from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.review import answer_as_reviewed, reconsider, reorder, review, settle
+from ruleout.scoring.candidates import is_situation
 from ruleout.scoring.review import to_check_again
 
 
@@ -19,18 +20,19 @@ def add_reviewed_answer(graph: Builder, deps: Dependencies) -> None:
     add_nodes(graph, deps, settle=settle, reorder=reorder)
     add_answer(graph, deps, answer_as_reviewed)
 
-    graph.add_conditional_edges(
-        "review", _approved_or_not, {"approved": "answer", "changed": "reconsider", "order changed": "reorder"}
-    )
+    changes = {"changed": "reconsider", "situation changed": "settle", "order changed": "reorder"}
+    graph.add_conditional_edges("review", _approved_or_not, {"approved": "answer", **changes})
     graph.add_conditional_edges("reconsider", _check_again, ["recheck", "settle"])
     graph.add_edge("recheck", "settle")
     graph.add_edge("settle", "answer")
     graph.add_edge("reorder", "answer")
 
 
-def _approved_or_not(state: Run) -> Literal["approved", "changed", "order changed"]:
+def _approved_or_not(state: Run) -> Literal["approved", "changed", "situation changed", "order changed"]:
     if state["review"] is None:
         return "approved"
+    if is_situation(state):  # Its conditions were tested against the facts, which a review does not change.
+        return "situation changed"
     return "order changed" if state["problem"]["kind"] == "order" else "changed"
 
 

@@ -12,11 +12,11 @@ from ruleout.language.sentences import count_words, one_line, sentence_spans
 _YES = r"yes|yeah|yep|yup|correct|true|it (?:is|does)(?=\W*$)|i (?:am|do|have|did|was)(?=\W*$)"
 _NO = r"no(?=\W*$|[,.!;]| (?:I|it|we|they)\b)|nope|nah|false|not at all|(?:it|i) (?:\w+n['’]?t|\w+ not)(?=\W*$)"
 _SPEAKER = r"(?:(?:Q|A|Question|Answer|User|Assistant|Me|Follow-up)\w*: *)?"
-_REPLY = re.compile(rf"[\s:=>→–—-]*{_SPEAKER}(?:({_YES})|({_NO}))\b[,.!;]?", re.I | re.M)
-_DOES_NOT_KNOW = re.compile(r"\b(?:(?:do ?n['’o]?t|not) (?:know|sure|remember)|no idea|dunno)\b", re.I)
+REPLY = re.compile(rf"[\s:=>→–—-]*{_SPEAKER}(?:({_YES})|({_NO}))\b[,.!;]?", re.I | re.M)
+DOES_NOT_KNOW = re.compile(r"\b(?:(?:do ?n['’o]?t|not) (?:know|sure|remember)|no idea|dunno)\b", re.I)
 _UNMARKED = re.compile(rf"^{_SPEAKER}((?:{AUXILIARY}) [^?\n]{{3,300}}?)(?=[ .:=>→–—-]+(?:yes|no)\W*$)", re.I | re.M)
 _OPENS_A_QUESTION = re.compile(rf"(?:(?<=[.!] )|^){_SPEAKER}(?=(?:{AUXILIARY}|what|which|how|when|where)\b)", re.I)
-_CORRECTS = re.compile(
+CORRECTS = re.compile(
     r"\b(?:sorry|actually|correction|I was wrong|my mistake|I meant|in fact|scratch that|oops|update|no wait)\b", re.I
 )
 _SHORT_REPLY = 6
@@ -42,18 +42,18 @@ def read_facts(stated: Sequence[Passage]) -> list[Fact]:
     for passage in stated:
         revision += passage["source"] == "conversation"
         for start, end, asked, reply in _spans(passage["text"]):
-            revision += bool(_CORRECTS.search(passage["text"], start, end))
+            revision += bool(CORRECTS.search(passage["text"], start, end))
             facts.append(Fact(Quote(passage=passage, start=start, end=end), revision, asked, reply))
     return facts
 
 
 def is_reply(message: str) -> bool:
     """Whether it makes sense only after the question that it answers."""
-    return bool(_REPLY.match(message)) or count_words(message) <= _SHORT_REPLY
+    return bool(REPLY.match(message)) or count_words(message) <= _SHORT_REPLY
 
 
 def does_not_know(fact: Fact) -> bool:
-    return bool(fact.asked and fact.reply is None and _DOES_NOT_KNOW.search(fact.text))
+    return bool(fact.asked and fact.reply is None and DOES_NOT_KNOW.search(fact.text))
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, str, bool | None]]:
@@ -64,9 +64,11 @@ def _spans(text: str) -> Iterator[tuple[int, int, str, bool | None]]:
         openings = [match.end() for match in _OPENS_A_QUESTION.finditer(text[line:mark])]
         start = line + (openings[-1] if openings else [0, *(a for a, _ in sentence_spans(text[line:mark]))][-1])
         asked, after = one_line(text[start:mark]), text[mark:].lstrip().partition("\n")[0]
-        if reply := _REPLY.match(text, mark):
+        if reply := REPLY.match(text, mark):
             end, said = reply.end(), reply[1] is not None
-        elif after and "?" not in after and (count_words(after) <= _SHORT_REPLY or _DOES_NOT_KNOW.search(after)):
+        elif is_pleasantry(after, was_asked=True):
+            continue
+        elif after and "?" not in after and (count_words(after) <= _SHORT_REPLY or DOES_NOT_KNOW.search(after)):
             end, said = text.index(after, mark) + len(after), None
         else:
             continue

@@ -2,15 +2,15 @@
 
 import asyncio
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from ruleout.errors import InputError
 from ruleout.language.asking import asks_yes_or_no
-from ruleout.language.conversation import Turn, show_history, statements_in
+from ruleout.language.cases import Thread, said
+from ruleout.language.conversation import new_case
 from ruleout.language.facts import read_facts
 from ruleout.language.forms import asks_for_a_statement, read_form
-from ruleout.language.listed_options import kind_asked_for, split_options
 from ruleout.language.messages import are_categories, is_a_quiz
 from ruleout.language.negation import made_positive
 from ruleout.language.quotes import Passage
@@ -71,12 +71,11 @@ async def read(given: Mapping[str, Any], deps: Dependencies) -> Update:
 
 
 def read_problem(given: Mapping[str, Any], deps: Dependencies) -> tuple[Question, Problem]:
-    """The checked question, and what a model may know of it. `turns` stands in for a missing `question`."""
-    fields = {name: value for name, value in given.items() if name != "turns" and value is not None}
-    fields["context"], documents = read_context(fields.get("context", ""))
-    history, has_context = "", bool(fields["context"].strip())
-    if not fields.get("question") and (turns := given.get("turns")) is not None:
-        fields, history = _asked_in(turns, fields, deps)
+    """The checked question, and what a model may know of it. In a conversation, `thread` has what else was said."""
+    fields = {name: value for name, value in given.items() if name not in ("thread", "history") and value is not None}
+    thread: Thread = given.get("thread") or Thread(new_case(""))
+    context, documents = read_context(fields.get("context", ""))
+    fields["context"], documents = _with_statements(context, documents, thread, deps)
     question = Question.parse({"question": "", **fields, "options": fields.get("options") or deps.options})
     brought = question.full_options
     options = deps.fixed_options or brought
@@ -91,29 +90,29 @@ def read_problem(given: Mapping[str, Any], deps: Dependencies) -> tuple[Question
         option_examples={o.text: list(o.examples) for o in brought if o.examples and not deps.fixed_options},
         context=question.context,
         documents=documents,
-        facts=_facts(question, given, deps),
+        facts=_facts(question, context, thread, deps),
         kind=question.kind,
         form=read_form(question.question, question.options, question.kind),
         own_case=False,
         among_statements=False,
-        is_message=is_message(question, has_context, deps),
+        is_message=is_message(question, bool(context.strip()), deps),
         examples=deps.examples.shown_for(question),
-        history=history,
+        history=given.get("history", ""),
     )
 
 
-def _asked_in(turns: Sequence[Turn], fields: dict[str, Any], deps: Dependencies) -> tuple[dict[str, Any], str]:
-    """The last human message is the question. What the person stated before it is context, and can be quoted."""
-    if not (said := [place for place, turn in enumerate(turns) if turn.by_user]):
-        raise InputError("There is no question: give `question`, or `messages` with a human message.")
-    question, options = turns[said[-1]].text, fields.get("options") or deps.options
-    if not options:
-        question, options = split_options(question)
-    kind = kind_asked_for(question) if options and not deps.options else "one"
-    stated = "\n\n".join(filter(None, ("\n".join(statements_in(turns[place].text)) for place in said[:-1])))
-    context = f"{fields['context']}\n\n{stated[-LONGEST_CONTEXT // 2 :]}"
-    history = show_history(turns[: said[-1]], deps.reasoner.evidence_words // 3)
-    return {"kind": kind, **fields, "question": question, "options": options, "context": context}, history
+def _with_statements(
+    context: Any, documents: list[Passage], thread: Thread, deps: Dependencies
+) -> tuple[Any, list[Passage]]:
+    """What the person stated in other turns joins the context, where it can be quoted."""
+    if not isinstance(context, str):
+        raise InputError("The context must be a text, a document or a list of them.")
+    stated = "\n\n".join([*thread.background, *thread.case["earlier"], *thread.case["later"]])[-LONGEST_CONTEXT // 2 :]
+    if not stated:
+        return context, documents
+    # A context may be a guide, and the statements would then read as the end of its last section.
+    parts = documents or ([said("context", context)] if context.strip() and not deps.sources.searches else [])
+    return f"{context}\n\n{stated}", parts and [*parts, said("conversation", stated)]
 
 
 def is_message(question: Question, has_context: bool, deps: Dependencies) -> bool:
@@ -130,14 +129,16 @@ def is_message(question: Question, has_context: bool, deps: Dependencies) -> boo
     return (described or len(options) >= VERY_MANY) and not is_a_quiz(question.question, question.options)
 
 
-def _facts(question: Question, given: Mapping[str, Any], deps: Dependencies) -> list[Passage]:
+def _facts(question: Question, context: str, thread: Thread, deps: Dependencies) -> list[Passage]:
+    """`context` is the one that was given, without the conversation's statements."""
     beside = deps.sources.searches or any(option.description for option in deps.fixed_options or question.full_options)
-    stated = [("context", question.context if beside else ""), ("question", question.question)]
-    return [
-        Passage(source=source, page=None, heading="", text=text, metadata={})
-        for source, text in stated
-        if text and count_words(text) <= _LONGEST_FACTS
+    stated = [
+        said("context", context.strip() if beside else ""),
+        *(said("conversation", text) for text in thread.case["earlier"]),
+        said("question", question.question),
+        *(said("conversation", text) for text in thread.case["later"]),
     ]
+    return [passage for passage in stated if passage["text"] and count_words(passage["text"]) <= _LONGEST_FACTS]
 
 
 def _is_own_case(problem: Problem, deps: Dependencies) -> bool:

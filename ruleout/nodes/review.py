@@ -14,7 +14,7 @@ from ruleout.nodes.report import report
 from ruleout.nodes.state import State, Update, failed, standings_step
 from ruleout.question import Question
 from ruleout.retrieval.queries import search_for_options, search_for_run
-from ruleout.scoring.candidates import Candidates, Standings, is_open, new_candidate, ranked
+from ruleout.scoring.candidates import Candidates, Standings, is_open, is_situation, new_candidate, ranked
 from ruleout.scoring.decision import decide
 from ruleout.scoring.fusion import pruned
 from ruleout.scoring.priors import with_even_priors
@@ -91,7 +91,7 @@ async def reconsider(state: State, deps: Dependencies) -> Update:
 
 async def settle(state: State, deps: Dependencies) -> Update:
     """Prunes once more, and the reviewer has the last word."""
-    field = without_vetoed(state, _decided(state))
+    field = state if is_situation(state) else without_vetoed(state, _decided(state))
     scored = pruned(field, deps.policy(state["problem"])) if field["candidates"] else {}
     candidates = overruled(scored, state, _decided(state), deps.calibration)
     return {"candidates": candidates, "step": standings_step(state["candidates"], candidates)}

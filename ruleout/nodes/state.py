@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypedDict
 
 from ruleout.errors import CallError
+from ruleout.language.conversation import Case
 from ruleout.language.quotes import Passage
 from ruleout.nodes.dependencies import Dependencies
 from ruleout.question import Problem
@@ -56,6 +57,8 @@ class State(Trace):
     review: Review | None
     replying_to: dict[str, str] | None
     """In a conversation, a digest of each other input, by which a later turn knows those that are left over."""
+    case: Case | None
+    """In a conversation, what the reply will carry if the question turns out to be a situation."""
 
 
 def failed(action: str, error: CallError) -> Update:

@@ -8,7 +8,7 @@ from langgraph.types import Overwrite
 
 from ruleout.graphs.runtime.background import wait_for
 from ruleout.graphs.runtime.events import announce_changes
-from ruleout.graphs.runtime.messages import reading_messages, replying
+from ruleout.graphs.runtime.messages import acknowledge, asks_or_not, reading_messages, replying
 from ruleout.graphs.runtime.schemas import Input, Output, Run
 from ruleout.models.meter import Meter, current_meter
 from ruleout.nodes.dependencies import Dependencies
@@ -25,7 +25,9 @@ def new_graph(deps: Dependencies) -> Builder:
     """A graph that begins by reading the question."""
     graph: Builder = StateGraph(Run, input_schema=Input, output_schema=Output)
     graph.add_node("read", _runnable("read", reading_messages(read), deps), input_schema=Input)
-    graph.add_edge(START, "read")
+    graph.add_node("acknowledge", acknowledge, input_schema=Input)
+    graph.add_conditional_edges(START, asks_or_not, ["read", "acknowledge"])
+    graph.add_edge("acknowledge", END)
     return graph
 
 

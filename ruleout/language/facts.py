@@ -19,6 +19,11 @@ _OPENS_A_QUESTION = re.compile(rf"(?:(?<=[.!] )|^){_SPEAKER}(?=(?:{AUXILIARY}|wh
 CORRECTS = re.compile(
     r"\b(?:sorry|actually|correction|I was wrong|my mistake|I meant|in fact|scratch that|oops|update|no wait)\b", re.I
 )
+_ASKS_FOR_A_STATE = re.compile(r"(is|are) ((?:the|your|my) (?:[\w-]+ ){1,2}?)[\w-]+\?", re.I)
+_NAMES_A_STATE = re.compile(r"(?:(it['’]?s|it is|they['’]?re|they are) )?((?:not )?[a-z-]+)\W*", re.I)
+_HEDGES = re.compile(
+    r"maybe|perhaps|probably|possibly|sometimes|sure|unsure|always|never|not (?:really|yet|always)", re.I
+)
 _SHORT_REPLY = 6
 
 
@@ -30,10 +35,21 @@ class Fact(NamedTuple):
     """The question that it replies to."""
     reply: bool | None = None
     """If that reply was yes or no."""
+    after: str = ""
+    """The question that the fact before it replies to, as in "Is the LED red? No, it is green"."""
 
     @property
     def text(self) -> str:
         return one_line(quoted(self.quote))
+
+    @property
+    def statement(self) -> str:
+        """As a model should read it: "Is the LED red? green" says that the LED is green."""
+        asked = _ASKS_FOR_A_STATE.fullmatch(self.asked or self.after)
+        state = _NAMES_A_STATE.fullmatch(self.text.removeprefix(self.asked).strip())
+        if asked and state and self.reply is None and (self.asked or state[1]) and not _HEDGES.fullmatch(state[2]):
+            return f"{asked[2]}{asked[1].lower()} {state[2].lower()}"
+        return self.text
 
 
 def read_facts(stated: Sequence[Passage]) -> list[Fact]:
@@ -43,7 +59,8 @@ def read_facts(stated: Sequence[Passage]) -> list[Fact]:
         revision += passage["source"] == "conversation"
         for start, end, asked, reply in _spans(passage["text"]):
             revision += bool(CORRECTS.search(passage["text"], start, end))
-            facts.append(Fact(Quote(passage=passage, start=start, end=end), revision, asked, reply))
+            after = facts[-1].asked if facts and facts[-1].quote["passage"] is passage else ""
+            facts.append(Fact(Quote(passage=passage, start=start, end=end), revision, asked, reply, after))
     return facts
 
 

@@ -92,7 +92,9 @@ class _Test(NamedTuple):
         in_order = sorted(
             facts, key=lambda fact: (self.problem["facts"].index(fact.quote["passage"]), fact.quote["start"])
         )
-        passages: list[Passage] = [{**f.quote["passage"], "heading": "", "text": as_sentence(f.text)} for f in in_order]
+        passages: list[Passage] = [
+            {**f.quote["passage"], "heading": "", "text": as_sentence(f.statement)} for f in in_order
+        ]
         claim = Claim(self.problem, condition, as_hypothesis(condition), whole=True)
         return {**await self.reasoner.judge(claim, passages), "quotes": [facts[0].quote]}
 

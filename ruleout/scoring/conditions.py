@@ -4,14 +4,14 @@ import math
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ruleout.language.grammar import as_question, content_words, coverage
+from ruleout.language.grammar import as_question, content_words, coverage, is_negative
 from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import Candidates, CandidateState, PremiseState, Standings, ranked
 from ruleout.scoring.verdicts import for_and_against, verdict_of
 
 _ENOUGH_SYMPTOMS = 0.6
 """The share of a fault's symptoms that must be seen while a rival still fits."""
-_SAME_MATTER = 0.7
+_SAME_MATTER = 0.5
 """The share of their words that two conditions have in common when they speak of one thing."""
 
 
@@ -101,16 +101,28 @@ def missing_condition(state: Standings, calibration: Calibration, asked: Collect
 
     def separates(entry: tuple[int, PremiseState]) -> tuple[float, int]:
         """A rival that says something else about the same matter would fall if this held."""
-        words = content_words(entry[1]["text"])
-        rivals = [rival for place, rival in enumerate(survivors) if place != entry[0]]
-        wordings = [[content_words(premise["text"]) for premise in rival["premises"]] for rival in rivals]
-        return sum(
-            rival["probability"]
-            * (0.0 if words in said else 1.0 if any(_overlap(words, o) >= _SAME_MATTER for o in said) else 0.2)
-            for rival, said in zip(rivals, wordings, strict=True)
-        ) + survivors[entry[0]]["probability"], -entry[0]
+        place, premise = entry
+        rivals = (other for other in range(len(survivors)) if other != place)
+        # Only what is still unknown of a rival can bring it down.
+        return survivors[place]["probability"] + sum(
+            survivors[rival]["probability"] * _bears_against(premise, [p for at, p in unknown if at == rival])
+            for rival in rivals
+        ), -place
 
     return max(unknown, key=separates)[1] if unknown else None
+
+
+def _bears_against(premise: PremiseState, rivals: list[PremiseState]) -> float:
+    """From 0 to 1: how far a rival with these conditions would fall behind if this one held."""
+    words = content_words(premise["text"])
+    near = [rival for rival in rivals if _overlap(words, content_words(rival["text"])) >= _SAME_MATTER]
+    if any(content_words(rival["text"]) == words and _denies(rival) == _denies(premise) for rival in near):
+        return 0.0
+    return 1.0 if near else 0.2
+
+
+def _denies(premise: PremiseState) -> bool:
+    return premise["denied"] != is_negative(premise["text"])
 
 
 def _overlap(one: set[str], other: set[str]) -> float:

@@ -7,14 +7,14 @@ from scripted import CONTRADICTED, ENTAILED, UNKNOWN, Scripted
 from ruleout.language.grammar import content_words
 
 FAULTS = {
-    "Tripped fuse": "No coffee comes out and the display is dark.",
+    "Overheated boiler": "No coffee comes out and the display is red.",
     "Empty tank": "No coffee comes out and the display is blue.",
     "Blocked filter": "No coffee comes out and the display is orange. The pump is humming.",
     "Broken pump": "No coffee comes out and the display is orange. The pump is silent.",
 }
 GUIDE = "# Coffee machine\n\n" + "\n\n".join(f"## {fault}\n{symptoms}" for fault, symptoms in FAULTS.items())
 
-_EXCLUSIVE = [content_words("dark blue orange"), content_words("humming silent")]
+_EXCLUSIVE = [content_words("red blue orange"), content_words("humming silent")]
 _DENIAL = re.compile(r"\bnot\b|n't\b")
 
 

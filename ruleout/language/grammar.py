@@ -428,11 +428,19 @@ def subject_of(clause: str) -> str | None:
                 and base_form(word.strip(",.;"))
                 and (word.endswith(("s", "ed")) or word in _IRREGULAR or before.endswith("s") or before == "both")
             )
+            if finite and _is_participle(words[place:]):
+                continue
             if finite and not re.fullmatch(
                 rf"{DETERMINER}|{_PREPOSITION}|and|or|.*'s".replace("|both", ""), before, re.I
             ):
                 return re.sub(rf" {_ADVERB}$", "", " ".join(words[:place]) + " ").strip()
     return None
+
+
+def _is_participle(words: list[str]) -> bool:
+    """Whether the first word only describes the subject, as in "connected by cable works"."""
+    match = re.fullmatch(rf"\w+ed (?:by|to|with|in|on) (?:(?:{DETERMINER}) )?([\w-]+) (\w+s)\W*", " ".join(words))
+    return bool(match and not re.fullmatch(DETERMINER, match[1]) and base_form(match[2]))
 
 
 def is_command(sentence: str) -> bool:

@@ -13,7 +13,7 @@ from ruleout.models.reasoner import Claim, Reasoner
 from ruleout.question import Problem, without_history
 from ruleout.retrieval.facts import nearest_facts, values_for
 from ruleout.scoring.candidates import Judgement, PremiseState
-from ruleout.scoring.matching import Replies, is_the_value_meant, replies_to
+from ruleout.scoring.matching import Replies, is_the_value_meant, replies_to, restates_another
 from ruleout.scoring.verdicts import verdict_of
 from ruleout.services.pool import gather_all
 
@@ -57,9 +57,9 @@ class _Test(NamedTuple):
                 return _certain(holds, fact)
         # A reply that settled another condition is about that one alone, and a bare "no" says little of the others.
         spent = {said for _, said in self.replies}
-        facts = await asyncio.to_thread(
-            nearest_facts, text, [f for f in facts if f.text not in spent and f.reply is not False], _MOST_WORDS
-        )
+        facts = [f for f in facts if f.text not in spent and f.reply is not False]
+        facts = [f for f in facts if not restates_another(f, self.condition, self.siblings)]
+        facts = await asyncio.to_thread(nearest_facts, text, facts, _MOST_WORDS)
         if not facts:
             return Judgement(entailed=0.0, contradicted=0.0, quotes=[])
         if limits := [quantity for quantity in find_quantities(text) if quantity.is_limit]:

@@ -1,5 +1,6 @@
 """A question's own context, which may be a text or a list of texts and documents."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -14,6 +15,8 @@ from ruleout.retrieval.passages import cut_passages
 
 CONTEXT = "context"
 """The source of a text that names none."""
+
+_MARKDOWN_HEADING = re.compile(r"^#{2,6} \S", re.M)
 
 
 def read_context(context: Any) -> tuple[Any, list[Passage]]:
@@ -41,14 +44,18 @@ def context_passages(problem: Problem) -> list[Passage]:
     return [
         {**document, "heading": heading_trail(document["heading"], piece["heading"]), "text": piece["text"]}
         for document in problem["documents"]
-        for piece in cut_passages(document["text"], CONTEXT)
+        for piece in _cut(document["text"])
     ]
 
 
 @lru_cache(maxsize=4)
 def _cut_context(context: str) -> list[Passage]:
     """Kept, since a long draft searches one context for each of its claims."""
-    return cut_passages(context, CONTEXT)
+    return _cut(context)
+
+
+def _cut(text: str) -> list[Passage]:
+    return cut_passages(text, CONTEXT, markdown=bool(_MARKDOWN_HEADING.search(text)))
 
 
 def _document(part: Any) -> Document:

@@ -22,7 +22,7 @@ def replies_to(conditions: Sequence[PremiseState], facts: Sequence[Fact]) -> Rep
     replies: Replies = {}
     for fact in (fact for fact in facts if fact.reply is not None):
         asked = content_words(fact.asked)
-        fits = [_fit(asked, condition) for condition in conditions]
+        fits = [(0.0, 0.0) if _ends_otherwise(fact.asked, c["text"]) else _fit(asked, c) for c in conditions]
         for condition, (own, said) in zip(conditions, fits, strict=True):
             is_best = own + said == max(map(sum, fits)) and said >= _SAME_MATTER and own >= _SAME_MATTER / 2
             if (own >= _SAME_QUESTION or is_best) and (holds := _says(fact, condition)) is not None:
@@ -30,9 +30,23 @@ def replies_to(conditions: Sequence[PremiseState], facts: Sequence[Fact]) -> Rep
     return replies
 
 
+def restates_another(fact: Fact, condition: PremiseState, siblings: Sequence[PremiseState]) -> bool:
+    """A fact that only repeats one of a candidate's conditions cannot speak against the others, which go with it."""
+    said = content_words(fact.statement)
+    is_apart = bool(said) and not said & content_words(condition["text"]) and not find_quantities(fact.text)
+    return is_apart and any(said == content_words(sibling["text"]) for sibling in siblings)
+
+
 def is_the_value_meant(restated: Judgement, nearness: float) -> bool:
     """`restated` judges the condition with the person's own number in place of its limit."""
     return restated["entailed"] >= _CONFIRMED or (nearness >= _NEAR and restated["contradicted"] < 0.5)
+
+
+def _ends_otherwise(asked: str, condition: str) -> bool:
+    """ "Does the cable work?" does not ask whether it fails, even in a guide which says that something else works."""
+    one, other = (content_words(" ".join(text.split()[-1:])) for text in (asked, condition))
+    same_otherwise = content_words(asked) - one == content_words(condition) - other != set()
+    return bool(one and other) and one != other and same_otherwise and not find_quantities(f"{asked} {condition}")
 
 
 def _fit(asked: set[str], condition: PremiseState) -> tuple[float, float]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ruleout.language.asking import AUXILIARY, split_sentence
+from ruleout.language.asking import AUXILIARY, asks_yes_or_no, split_sentence
 from ruleout.language.conversation import is_pleasantry
+from ruleout.language.grammar import content_words, is_negative, spelt_out
 from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.sentences import count_words, one_line, sentence_spans
 
@@ -86,13 +87,21 @@ def _spans(text: str) -> Iterator[tuple[int, int, str, bool | None]]:
         elif is_pleasantry(after, was_asked=True):
             continue
         elif after and "?" not in after and (count_words(after) <= _SHORT_REPLY or DOES_NOT_KNOW.search(after)):
-            end, said = text.index(after, mark) + len(after), None
+            end, said = text.index(after, mark) + len(after), _echoed(asked, after)
         else:
             continue
         yield from _sentences(text, done, start)
         yield start, end, asked, said
         done = end
     yield from _sentences(text, done, len(text))
+
+
+def _echoed(asked: str, reply: str) -> bool | None:
+    """ "doesn't work" is a no to "Does it work?"."""
+    reply, last = spelt_out(reply), content_words(asked.split()[-1])
+    if asks_yes_or_no(asked) and " or " not in asked and last and last <= content_words(reply) <= content_words(asked):
+        return is_negative(reply) == is_negative(asked)
+    return None
 
 
 def _sentences(text: str, first: int, last: int) -> Iterator[tuple[int, int, str, None]]:

@@ -123,6 +123,8 @@ def as_statement(text: str) -> str:
     subject = subject_of(re.sub(r"\bbe\b", "is", text, count=1)) or ""
     plural = bool(re.fullmatch(r"you|we|they|people|children|.*[^s]s", subject, re.I))
     rest = text[len(subject) :]
+    if subject == "you":
+        rest = re.sub(r"^ (has|is|was)\b", lambda verb: {"has": " have", "is": " are", "was": " were"}[verb[1]], rest)
     rest = re.sub(r"^ (not )?be\b", lambda m: f" {'are' if plural else 'is'}{' not' if m[1] else ''}", rest)
     return subject + re.sub(
         r"^ not have(?= \w+e[dn]\b)|^ not\b", lambda m: " have not" if m[0] != " not" else " do not", rest
@@ -209,3 +211,13 @@ def _as_one(requirements: Requirements) -> Condition:
 
     text = ", and ".join(" or ".join(map(worded, requirement)) for requirement in requirements)
     return Condition(text, requirements[0][0].origin)
+
+
+def has_alternatives(condition: str) -> bool:
+    """Whether a whole other way to meet it was left uncut."""
+    return ", or " in _masked(condition)
+
+
+def is_relative(text: str) -> bool:
+    """Whether it rates a reading without giving a number."""
+    return bool(re.search(r"\b(?:is|are|was|looks?|seems?) (?:too )?(?:normal|high|low|correct|fine|ok)\b", text, re.I))

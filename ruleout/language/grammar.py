@@ -293,7 +293,7 @@ _COMMANDS = frozenset(
         "pick",
         "please",
         "press",
-        "prune",
+        "prune pull burn destroy dig mist mulch",
         "put",
         "raise",
         "read",
@@ -474,6 +474,7 @@ def without_not(statement: str) -> str | None:
 def in_first_person(text: str) -> str:
     """A rule speaks to "you", and the person says "I"."""
     for said, meant in [
+        (r"^they\b", "you"),
         (r"\byou are\b", "I am"),
         (r"\bare you\b", "am I"),
         (r"\byou were\b", "I was"),

@@ -42,7 +42,7 @@ _RANGE = re.compile(r" ?(?:[-–—]|to|through|until|and) ?", re.I)
 _RATE = re.compile(rf"(?: \w+){{0,3}}?(?: (?:an?|per|each|every) |/)({_PERIOD})\b", re.I)
 _OLD = re.compile(r"[- ](?:old|of age)\b", re.I)
 _AGED = re.compile(
-    r"\b(?:aged?(?: of| is)?:?|I['’]?m|I am|(?:s?he|you)(?:['’](?:s|re)| is| are)|turn(?:ed|s|ing)?|ages"
+    r"\b(?:aged?(?: of| is)?:?|I['’]?m|I am|(?:s?he|you)(?:['’](?:s|re)| is| are)|turn(?:ed|s|ing)?|ages|reached"
     r"|(?:son|daughter|child|kid|wife|husband|partner|mum|mom|dad|mother|father|who)(?:['’]s| is))"
     r"(?: (?:only|just|now|already|currently|actually))? $",
     re.I,
@@ -57,7 +57,7 @@ _ABOVE, _AT_LEAST, _BELOW, _AT_MOST = range(4)
 _BOUNDS_BEFORE = {
     _AT_LEAST: r"at least|(?:no|not) (?:be )?(?:less|fewer|younger|earlier|shorter|lower) than"
     r"|(?:a )?min(?:imum)?(?: of)?"
-    r"|on or after|not (?:be )?(?:under|below)",
+    r"|(?:reached|attained)|able to \w+|on or after|not (?:be )?(?:under|below)",
     _AT_MOST: r"at most|up to(?: and including)?|(?:no|not) (?:be )?(?:more|greater|older|later|longer|higher|larger"
     r"|bigger|heavier) than|(?:a )?max(?:imum)?(?: of)?|within(?: the (?:last|past|first|previous|next))?"
     r"|(?:in|during) the (?:last|past|previous|first)|on or before|not (?:be )?(?:over|above|exceed(?:ing)?)"

@@ -111,7 +111,12 @@ def requirements_of(rules: Sequence[Rule]) -> Requirements:
 
 
 def denies(effect: str) -> bool:
-    return is_negative(re.sub(r"\bwithout\b.*", "", effect)) != bool(FORBIDS.search(effect))
+    """Only the main verb's "not" counts: not one in "who do not work", nor the "nothing" of "and pay nothing"."""
+    effect = re.sub(r"\bwithout\b.*", "", effect)
+    if predicate := _PREDICATE.search(effect):
+        subject = _RELATIVE.split(effect[: predicate.start()])[0]
+        effect = subject + re.split(r",? (?:and|but|so|with) |, ", effect[predicate.start() :].lstrip(","))[0]
+    return is_negative(effect) != bool(FORBIDS.search(effect))
 
 
 def read_rule(block: Block) -> Rule | None:
@@ -168,6 +173,8 @@ def _requirement(before: str, after: str, block: Block) -> Rule | None:
     elif not purpose and re.match(r" not be \w+ed$", after):
         return Rule(f"{subject} must{after}", "denies", cut_enumeration(subject, block.quote), [], block.quote)
     else:
+        # What follows ", and the" is another statement, which the "must" does not govern.
+        after = re.sub(r", and (?:the|it|we(?! need| require))\b(?!.*\bmust\b).*", "", after)
         conditions = cut_clause(as_statement(f"{subject}{after}"), block.quote)
     return Rule(effect, "requires", conditions, [], block.quote) if conditions else None
 
@@ -188,13 +195,20 @@ def _conditional(text: str, block: Block) -> tuple[str, Requirements, bool]:
     effect, clause = text[: cue.start()].rstrip(" ,("), text[cue.end() :]
     if not effect:
         clause, effect = _condition_first(clause)
+    further: Requirements = []
+    if cue.start() == 0 and not block.items and (second := _IF.search(effect)):
+        effect, further = effect[: second.start()].rstrip(" ,"), cut_clause(effect[second.end() :], origin)
     if block.items and effect and cue.start() == 0 and not re.search(r"\b(?:following|these)\b", clause):
         return effect, all_of([cut_clause(clause, origin), _listed(effect, block)]), True
     if block.items:
         return effect, cut_list(clause, block.items, origin, _joint_of(clause, effect, block)), True
     if opens_with_verb(clause) and not subject_of(clause):
         clause = f"it is {clause}"
-    return effect, all_of([_subject_conditions(effect, origin, relative_only=True), cut_clause(clause, origin)]), True
+    return (
+        effect,
+        all_of([_subject_conditions(effect, origin, relative_only=True), cut_clause(clause, origin), further]),
+        True,
+    )
 
 
 def _condition_first(text: str) -> tuple[str, str]:
@@ -247,7 +261,7 @@ def _unconditional(text: str, origin: Quote) -> tuple[str, Requirements, bool]:
     for pattern in (_FOR_WHOM, _INCLUDES, _HELPS):
         if match := pattern.search(text):
             explicit = pattern is _FOR_WHOM and bool(ELIGIBILITY.search(text[: match.end()]))
-            return text[: match.end()], _noun_phrase(text[match.end() :], origin), explicit
+            return text[: match.end()], cut_noun_phrase(text[match.end() :], origin), explicit
     return text, [], False
 
 
@@ -262,13 +276,18 @@ def _subject_conditions(text: str, origin: Quote, relative_only: bool = False) -
     )
     if not _RELATIVE.search(subject) and (relative_only or not of_people):
         return []
-    return _noun_phrase(subject, origin)
+    return cut_noun_phrase(subject, origin)
 
 
-def _noun_phrase(phrase: str, origin: Quote) -> Requirements:
+def cut_noun_phrase(phrase: str, origin: Quote) -> Requirements:
+    """The conditions in "students, or anyone who earns under £9,000"."""
     phrase = re.sub(r", including [^,]+,", "", phrase)
+    if not _RELATIVE.search(phrase):
+        phrase = re.sub(r" and (?:costs?|is|offers?|gives?|pays?) .*", "", phrase)
+    if len(kinds := re.split(r",? or (?=anyone|those|people|anybody)", phrase)) > 1:
+        return any_of(cut_noun_phrase(kind, origin) for kind in kinds)
     if ", " in _RELATIVE.split(phrase)[0] and _RELATIVE.search(phrase):
-        return any_of(_noun_phrase(part, origin) for part in re.split(r", (?:and |or )?", phrase) if part != phrase)
+        return any_of(cut_noun_phrase(part, origin) for part in re.split(r", (?:and |or )?", phrase) if part != phrase)
     head, *relative = _RELATIVE.split(phrase, maxsplit=1)
     head = re.sub(r"^(?:all|any|only) ", "", head, flags=re.I)
     head = re.sub(r"^(?:the |an? )?(hold|own)ers? of ", r"you \1 ", head, flags=re.I)

@@ -9,7 +9,7 @@ from ruleout.language.conditions import Requirements, all_of, cut_clause, cut_li
 from ruleout.language.grammar import content_words, coverage, is_command, spelt_out, subject_of
 from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Passage, Quote, quoted
-from ruleout.language.rules import ELIGIBILITY, FORBIDS, Rule, denies, requirements_of, rules_in
+from ruleout.language.rules import ELIGIBILITY, FORBIDS, Rule, cut_noun_phrase, denies, requirements_of, rules_in
 from ruleout.language.symptoms import REMEDY, symptoms_in
 
 _DIAGNOSIS = re.compile(
@@ -20,7 +20,8 @@ _DIAGNOSIS = re.compile(
 )
 _ENTITLEMENT = re.compile(
     r"^wh(?:at|ich)\b(?!.*\b(?:time|day|date|form|address)\b).*"
-    r"\b(?:get|claim|apply|applies|qualify|entitled|eligible|(?:there|is|right|best) for|have|join|choose|suits?|fits?)"
+    r"\b(?:get|claim|apply|applies|qualify|entitled|eligible|(?:there|is|right|best|open|available) (?:for|to)"
+    r"|have|join|choose|suits?|fits?)"
     r"(?: (?:for|to|back|me|us|here|now|today|in|my|our|this|case|situation|them|him|her))*\W*$",
     re.I,
 )
@@ -93,6 +94,8 @@ def rules_about(question: str, name: str, rules: Sequence[Rule]) -> list[Rule]:
         kept = [rule for rule in kept if rule.role != "grants" or ELIGIBILITY.search(rule.effect)]
     descriptions = [rule for rule in rules if rule.role == "describes" and not is_command(quoted(rule.origin))]
     worded_as_rules = [rule for rule in kept if rule.role != "describes"]
+    if name and worded_as_rules:  # "Junior rate is for those under 18" sets a condition, though it has no "must".
+        worded_as_rules += [rule._replace(role="requires") for rule in kept if _says_for_whom(rule, name)]
     if (
         descriptions
         and any(rule.role == "describes" and bearing == best for rule, bearing in zip(rules, bearings, strict=True))
@@ -100,6 +103,12 @@ def rules_about(question: str, name: str, rules: Sequence[Rule]) -> list[Rule]:
     ):
         return descriptions
     return worded_as_rules or descriptions or ([] if name else list(rules))
+
+
+def _says_for_whom(rule: Rule, name: str) -> bool:
+    is_for = re.search(r"\b(?:is|are) for $", rule.effect) and coverage(content_words(name), content_words(rule.effect))
+    limits = (q.is_limit for part in rule.conditions for condition in part for q in find_quantities(condition.text))
+    return rule.role == "describes" and bool(is_for) and any(limits)
 
 
 def bearing_of(rule: Rule, question: str, name: str = "") -> float:
@@ -153,6 +162,8 @@ def _cell(header: str, cell: str, row: Block) -> Requirements:
         not (lists_them or excludes) and (_BENEFIT_COLUMN.search(header) or REMEDY.search(header))
     ):
         return []
+    if lists_them and re.search(r"\b(?:who|whose|anyone)\b", cell, re.I):
+        return cut_noun_phrase(spelt_out(cell), row.quote)
     if lists_them or excludes:
         items = [Item(part, []) for part in re.split(r"; |(?<=\.) ", spelt_out(cell))]
         conditions = cut_list("", items, row.quote, "any" if excludes else "all")

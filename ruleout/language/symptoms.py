@@ -24,19 +24,20 @@ REMEDY = re.compile(
 _LABEL = re.compile(r"([\w '’-]{3,30}): ")
 _SIGNS = re.compile(r"\b(?:symptoms?|signs?|look|see|notice|recogni[sz]e|spot|indications?|happens|tell)\b", re.I)
 _LEAD = re.compile(
-    r"(?:.*?\b(?:you (?:will|may|might|should|can) (?:also )?(?:find|see|notice|hear|feel|smell|get)|the (?:\w+ )?"
+    r"(?:.*?\b(?:you (?:will|should|can) (?:also )?(?:find|see|notice|hear|feel|smell|get)|the (?:\w+ )?"
     r"(?:difference|giveaway|clue|sign|symptom|tell)s? (?:is|are)|look (?:out )?for|check (?:whether|if))(?: that)?:? "
     r"|(?:here|again|also|typically|usually|often|in this case|this time|however|then|but|and|so)(?: too)?,? )+",
     re.I,
 )
 _SETTING = re.compile(r"(?:when|if|once|because|as|since) [^,]+, ", re.I)
 _ASIDE = re.compile(
-    r"(?:this|that|these|we|our)\b|it (?:is|can|may|will|sounds|happens|usually|often)\b|.*\b(?:we|can|may|might|should"
+    r"(?:this|that|these|we|our)\b|you will need|it (?:is(?! .*\d)|takes|can|may|will|sounds|happens|usually"
+    r"|often)\b|.*\b(?:we|can|may|might|should"
     r"|must|costs?|common\w*|caused by|happens when|mistaken|speaking|over time|warranty|recommend\w*"
     r"|harm\w*)\b(?! not\b)",
     re.I,
 )
-_JOINT = re.compile(r"; |,? (?:and|but|although|though|while|whereas|yet) |, (?=(?:the|there|it|no) )")
+_JOINT = re.compile(r"; |,? (?:and|but|although|even though|though|while|whereas|yet) |, (?=(?:the|there|it|no) )")
 _CONSEQUENCE = re.compile(r"(?:, (?:so|which|because|as)| because|, especially) (?!the \w+ is\b).*")
 _PADDING = re.compile(
     r", (?:often|sometimes|usually|typically) .*| (?:as well|too|whatever|as usual)$|(?<= )as (?=\w+ as ever)| as ever"
@@ -92,6 +93,7 @@ def _listed(name: str, lead: str, items: Sequence[Item], origin: Quote) -> Requi
 
 
 def _sentence(name: str, sentence: str, origin: Quote) -> Requirements:
+    sentence = re.sub(r" as (?:they|it) should\b", " normally", sentence)
     if lead := _LEAD.match(sentence):
         sentence = sentence[lead.end() :]
     if name:

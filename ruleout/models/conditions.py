@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ruleout.language.conditions import has_alternatives, is_relative
 from ruleout.language.facts import Fact, does_not_know, read_facts
 from ruleout.language.grammar import as_hypothesis, as_sentence
 from ruleout.language.quantities import Quantity, comparable, find_quantities, within
@@ -64,7 +65,11 @@ class _Test(NamedTuple):
             return Judgement(entailed=0.0, contradicted=0.0, quotes=[])
         if limits := [quantity for quantity in find_quantities(text) if quantity.is_limit]:
             return await self._compare(limits, facts)
-        return await self._judge(text, facts)
+        judgement = await self._judge(text, facts)
+        # Whether 1.4 bar is "normal" is more than the model can know.
+        if is_relative(text) and find_quantities(facts[0].text) and not is_relative(" ".join(f.text for f in facts)):
+            return {**judgement, "contradicted": 0.0}
+        return judgement
 
     async def _compare(self, limits: list[Quantity], facts: list[Fact]) -> Judgement:
         """Code compares the numbers. Where it is in doubt, the model says whether a number is the one meant."""
@@ -76,7 +81,7 @@ class _Test(NamedTuple):
                     restated = await self._judge(text[: limit.start] + value.words + text[limit.end :], [value.fact])
                     if not is_the_value_meant(restated, value.nearness):
                         continue
-                if (holds := within(value.quantity, limit)) is False:
+                if (holds := within(value.quantity, limit)) is False and not has_alternatives(text):
                     return _certain(False, value.fact)
                 outcomes.append((holds, value))
                 break

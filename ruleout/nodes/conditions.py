@@ -11,6 +11,7 @@ from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.state import Branch, Update
 from ruleout.retrieval.subjects import gathered
 from ruleout.scoring.candidates import CandidateState, PremiseState, new_premise
+from ruleout.scoring.conditions import with_doubts
 from ruleout.scoring.verdicts import verdict_of
 
 
@@ -44,4 +45,6 @@ async def infer(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState],
 @branch_step
 async def entail(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState], str]:
     premises = await tested(deps.reasoner, branch["candidate"]["premises"], branch["problem"])
+    if branch["candidate"]["subject"]["diagnosis"]:
+        premises = with_doubts(premises, deps.calibration)
     return premises, ", ".join(verdict_of(premise, deps.calibration) for premise in premises) or "nothing to test"

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ruleout.errors import InputError
-from ruleout.language.asking import asks_yes_or_no
+from ruleout.language.asking import asks_yes_or_no, split_message
 from ruleout.language.cases import Thread, said
 from ruleout.language.conversation import new_case
 from ruleout.language.facts import read_facts
@@ -154,6 +154,12 @@ def _is_own_case(problem: Problem, deps: Dependencies) -> bool:
         return False
     if problem["form"] == "open":
         return has_facts and asks_which_case(problem["question"])
+    # A quiz's unfinished stem states nothing of anybody's case.
+    only_a_stem = [fact["source"] for fact in problem["facts"]] == ["question"] and not split_message(
+        problem["question"]
+    )[1]
+    if problem["form"] == "statement" or (only_a_stem and not deps.options and not problem["question"].endswith(".")):
+        return False
     return problem["form"] == "yes_no" or has_facts or asks_for_a_diagnosis(problem["question"])
 
 

@@ -92,7 +92,7 @@ def subjects_for(case: Case, options: Sequence[str]) -> list[tuple[str, SubjectS
             (option, subject and _state(subject, case, faults))
             for option, subject in zip(options, matched, strict=True)
         ]
-    for family in families:
+    for family in (_with_neighbours(family, families, case.asked) for family in families):
         faults = _are_faults(family, case.asked)
         if faults == asks_for_a_diagnosis(case.asked):
             states = [_state(subject, case, faults) for subject in _nearest(family, case)]
@@ -170,6 +170,25 @@ def _families(case: Case, found: Sequence[Passage]) -> list[list[Subject]]:
         return -sum(1 / rank for rank, p in enumerate(found, 1) if p in own), family[0].family[0] != "table"
 
     return sorted((family for family in families.values() if len(family) > 1), key=weight)
+
+
+def _with_neighbours(family: list[Subject], families: Sequence[list[Subject]], asked: str) -> list[Subject]:
+    """One guide may give some faults in a table and others in sections."""
+    if family[0].family[0] not in ("section", "table"):
+        return family
+    alike = [
+        other
+        for other in families
+        if other[0].family[:2] in {(shape, family[0].family[1]) for shape in ("section", "table")}
+        and _are_faults(other, asked) == _are_faults(family, asked)
+    ]
+    tables = [subject.quotes[0]["passage"] for other in alike for subject in other if subject.family[0] == "table"]
+    return [
+        subject
+        for other in alike
+        for subject in other
+        if subject.family[0] == "table" or not any(quote["passage"] in tables for quote in subject.quotes)
+    ] or family
 
 
 def _are_faults(family: Sequence[Subject], asked: str) -> bool:

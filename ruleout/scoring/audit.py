@@ -3,6 +3,8 @@
 from ruleout.language.answers import agrees_with
 from ruleout.result import Audit, Result
 
+_CLEARLY_AHEAD = 2
+
 
 def audit(result: Result, needs_quotes: bool) -> Audit | None:
     """With documents, nothing is said against a key without a quote."""
@@ -35,6 +37,8 @@ def _key_lost_to_a_quote(result: Result) -> bool:
         return False
     accepted = (candidate for candidate in result.candidates if candidate.label in (result.key or []))
     key = max(accepted, key=lambda candidate: (candidate.outcome != "ruled_out", candidate.probability))
-    ahead = (c for c in result.candidates if c.outcome != "ruled_out" and c.probability > key.probability)
+    ahead = (
+        c for c in result.candidates if c.outcome != "ruled_out" and c.probability > _CLEARLY_AHEAD * key.probability
+    )
     unfounded = key.outcome == "ruled_out" or not key.is_quoted("entailed")
     return unfounded and any(rival.is_quoted("entailed") for rival in ahead)

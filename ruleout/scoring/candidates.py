@@ -50,6 +50,8 @@ class PremiseState(TypedDict):
     """For one that was judged on excerpts: how likely it must be entailed, or contradicted."""
     is_phrase: NotRequired[bool]
     """The condition names a kind of thing or person, and is no statement."""
+    outweighed: NotRequired[bool]
+    """Several other symptoms of its fault hold, so it fails only if that is clear."""
     key: NotRequired[str]
     """The words that tell a condition from those beside it."""
 

@@ -9,6 +9,7 @@ from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import Candidates, CandidateState, PremiseState, Standings, ranked
 from ruleout.scoring.verdicts import for_and_against, verdict_of
 
+_SEVERAL = 3
 _ENOUGH_SYMPTOMS = 0.6
 """The share of a fault's symptoms that must be seen while a rival still fits."""
 _SAME_MATTER = 0.5
@@ -152,3 +153,10 @@ def _chance(standing: Standing) -> float:
     against = [min(for_and_against(p)[1] for p in alternatives) for alternatives in standing.failed]
     held = [max(for_and_against(p)[0] for p in alternatives) for alternatives in standing.held]
     return min([1.0, *held, *(1 - chance for chance in against)]) * 0.5 ** (len(standing.unknown) or not any(standing))
+
+
+def with_doubts(symptoms: list[PremiseState], calibration: Calibration) -> list[PremiseState]:
+    """Where several symptoms fit, one that seems not to must fail clearly, or it stays unknown."""
+    if sum(verdict_of(premise, calibration) == "entailed" for premise in symptoms) < _SEVERAL:
+        return symptoms
+    return [{**premise, "outweighed": True} for premise in symptoms]

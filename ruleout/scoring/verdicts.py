@@ -25,6 +25,8 @@ def verdict_of(premise: PremiseState, calibration: Calibration) -> Verdict:
         entailed_above = contradicted_above = premise["settled_above"]
     if "origin" in premise:
         entailed_above, contradicted_above = calibration.holds_above, calibration.fails_above
+        if premise.get("outweighed"):
+            contradicted_above = calibration.contradicted_above
         if premise.get("is_phrase"):
             entailed_above = contradicted_above = calibration.phrase_above
     if judgement and judgement["entailed"] > entailed_above:

@@ -20,7 +20,9 @@ def or_sharc(data: Path) -> Iterator[Item]:
     rules = json.loads((data / "or-sharc/id2snippet.json").read_text(encoding="utf-8"))
     docs = as_folder({f"{digest(number)}.md": f"{rule}\n" for number, rule in rules.items()})
     rows = read_lines(data / "or-sharc/open_retrieval_sharc_dev.json")
+    # Three rules in four are for tuning, since the wording of rules varies far more than that of the facts.
     parts = alternate(row["tree_id"] for row in rows)
+    parts |= alternate(tree for tree, part in parts.items() if part == "report")
     for row in rows:
         turns = [f"{turn['follow_up_question']} {turn['follow_up_answer']}." for turn in row["history"]]
         question = {"question": row["question"], "context": "\n".join([row["scenario"], *turns]).strip()}

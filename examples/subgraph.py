@@ -31,7 +31,7 @@ desk.add_conditional_edges("ruleout", settled_or_not, [END, "hand_over"])
 app = desk.compile()
 
 for question in [
-    "How often is my laptop replaced? A) Every year B) Every four years C) Never",
+    "What colour is a visitor's badge? A) Blue B) Yellow C) Green",
     "What does the canteen serve on Fridays? A) Fish B) Curry",
 ]:
     for message in app.invoke({"messages": [("user", question)]})["messages"]:

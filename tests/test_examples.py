@@ -29,7 +29,7 @@ def test_tool_in_agent(output_of):
 def test_subgraph(output_of):
     covered, not_covered = output_of("subgraph.py").split("canteen")
 
-    assert "Answer: B. Every four years" in covered and "office team" not in covered
+    assert "Answer: B. Yellow" in covered and "office team" not in covered
     assert "Answer:" not in not_covered and "passed your question to the office team" in not_covered
 
 

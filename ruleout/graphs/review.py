@@ -20,8 +20,11 @@ def add_reviewed_answer(graph: Builder, deps: Dependencies) -> None:
     add_nodes(graph, deps, settle=settle, reorder=reorder)
     add_answer(graph, deps, answer_as_reviewed)
 
-    changes = {"changed": "reconsider", "situation changed": "settle", "order changed": "reorder"}
-    graph.add_conditional_edges("review", _approved_or_not, {"approved": "answer", **changes})
+    graph.add_conditional_edges(
+        "review",
+        _approved_or_not,
+        {"approved": "answer", "changed": "reconsider", "situation changed": "settle", "order changed": "reorder"},
+    )
     graph.add_conditional_edges("reconsider", _check_again, ["recheck", "settle"])
     graph.add_edge("recheck", "settle")
     graph.add_edge("settle", "answer")

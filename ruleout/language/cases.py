@@ -59,8 +59,9 @@ def follow(turns: Sequence[Turn], has_options: bool) -> Thread:
 
 
 def stated_in(message: str) -> str:
-    """The facts of a message, one to a line. Questions and pleasantries state nothing."""
-    return "\n".join(fact.text for fact in read_facts([said("conversation", message)]))
+    """The facts of a message, one to a line. Questions, requests and pleasantries state nothing."""
+    facts = read_facts([said("conversation", message)])
+    return "\n".join(fact.text for fact in facts if not _REQUEST.search(fact.text))
 
 
 def said(source: str, text: str) -> Passage:

@@ -77,6 +77,7 @@ def does_not_know(fact: Fact) -> bool:
 def _spans(text: str) -> Iterator[tuple[int, int, str, bool | None]]:
     marks = sorted({*(m.end() for m in re.finditer(r"\?+", text)), *(m.end() for m in _UNMARKED.finditer(text))})
     done = 0
+    said: bool | None
     for mark in (mark for mark in marks if mark > done):
         line = max(done, text.rfind("\n", 0, mark) + 1)
         openings = [match.end() for match in _OPENS_A_QUESTION.finditer(text[line:mark])]

@@ -59,7 +59,7 @@ def symptoms_in(name: str, blocks: Sequence[Block]) -> Requirements:
         if block.cells:
             symptoms += [_cell(header, cell, block.quote) for header, cell in block.cells if cell != name]
         elif block.items:
-            symptoms.append(_listed(name, text, block.items, block.quote))
+            symptoms.append(_listed(name, spelt_out(block.text), block.items, block.quote))
         else:
             symptoms.append(_sentence(name, text, block.quote))
     return all_of(symptoms)

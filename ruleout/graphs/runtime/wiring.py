@@ -25,7 +25,7 @@ def new_graph(deps: Dependencies) -> Builder:
     """A graph that begins by reading the question."""
     graph: Builder = StateGraph(Run, input_schema=Input, output_schema=Output)
     graph.add_node("read", _runnable("read", reading_messages(read), deps), input_schema=Input)
-    graph.add_node("acknowledge", acknowledge, input_schema=Input)
+    graph.add_node("acknowledge", RunnableLambda(acknowledge), input_schema=Input)
     graph.add_conditional_edges(START, asks_or_not, ["read", "acknowledge"])
     graph.add_edge("acknowledge", END)
     return graph

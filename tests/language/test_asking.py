@@ -1,0 +1,74 @@
+"""How a question's wording is read."""
+
+import pytest
+
+from ruleout.language.asking import split_message
+from ruleout.language.forms import asks_for_a_statement, read_form
+from ruleout.language.listed_options import split_options
+from ruleout.language.negation import made_positive
+from ruleout.language.premises import completed
+from ruleout.scoring.proposals import Proposal, distinct
+
+
+@pytest.mark.parametrize(
+    ("message", "stated", "asked"),
+    [
+        ("I own a boat. Can I apply?", ["I own a boat."], "Can I apply?"),
+        ("im 19, can i apply", ["im 19"], "can i apply"),
+        ("the lamp is red whats wrong", ["the lamp is red"], "whats wrong"),
+        ("When I press it, nothing happens.", ["When I press it, nothing happens."], ""),
+        ("So, is it the fuse? It smells.", ["It smells."], "is it the fuse?"),
+    ],
+)
+def test_what_is_stated_is_parted_from_what_is_asked(message, stated, asked):
+    assert split_message(message) == (stated, asked)
+
+
+@pytest.mark.parametrize(
+    ("question", "form"),
+    [
+        ("Can you work out how much rent I owe?", "open"),
+        ("Could you tell me the address?", "open"),
+        ("May 5 is which festival?", "open"),
+        ("Is the badge red or blue?", "open"),
+        ("can i order a second screen", "yes_no"),
+        ("May I park here?", "yes_no"),
+        ("I am 17. Am I allowed in?", "yes_no"),
+        ("True or false: the depot is in Oslo.", "statement"),
+    ],
+)
+def test_the_form(question, form):
+    assert read_form(question, []) == form
+
+
+@pytest.mark.parametrize(
+    ("question", "positive"),
+    [
+        ("Which light means pilots must not land?", None),
+        ("Which rule applies if you do not pay?", None),
+        ("Which of these is not a metal?", "Which of these is a metal?"),
+        ("Which statement is false?", "Which statement is true?"),
+    ],
+)
+def test_only_the_main_verbs_not_turns_a_question(question, positive):
+    assert made_positive(question) == positive
+
+
+@pytest.mark.parametrize("word", ["true", "right", "correct"])
+def test_asking_which_is_true_has_many_wordings(word):
+    assert asks_for_a_statement(f"Which of the following is {word}?")
+
+
+def test_an_instruction_and_its_answer_make_a_statement():
+    assert completed("Select the reptile:", "Gecko") == "Gecko is the reptile."
+
+
+def test_a_quoted_rules_clauses_are_no_options():
+    message = "The lease says: (a) tenants pay 50 (b) guests pay 5. How much do guests pay?"
+
+    assert split_options(message) == (message, [])
+
+
+@pytest.mark.parametrize("texts", [("3 weeks", "more than 3 weeks"), ("editor", "senior editor"), ("2 to 8", "8 to 2")])
+def test_proposals_that_differ_stay_apart(texts):
+    assert [proposal.text for proposal in distinct([Proposal(text, 0.5) for text in texts])] == list(texts)

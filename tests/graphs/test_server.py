@@ -49,11 +49,11 @@ def test_the_sdk_gets_a_result_and_a_reply(client):
     thread = client.threads.create()["thread_id"]
     asked = {"question": "What colour of badge do visitors wear?", "options": ["Red", "Yellow"]}
     result = Result.model_validate(client.runs.wait(thread, "ruleout", input=asked)["result"])
-    message = {"role": "user", "content": "How often is a laptop replaced? A) Every four years B) Every month"}
+    message = {"role": "user", "content": "What colour is a visitor's badge? A) Yellow B) Blue"}
     parts = list(client.runs.stream(thread, "ruleout", input={"messages": [message]}, stream_mode=["custom", "values"]))
 
     assert (result.status, result.answer_text) == ("answered", "Yellow")
-    assert parts[-1].data["messages"][-1]["content"].startswith("Answer: A. Every four years")
+    assert parts[-1].data["messages"][-1]["content"].startswith("Answer: A. Yellow")
     assert {part.data["event"] for part in parts if part.event == "custom"} >= {"checked"}
 
 

@@ -116,7 +116,8 @@ def denies(effect: str) -> bool:
     if predicate := _PREDICATE.search(effect):
         subject = _RELATIVE.split(effect[: predicate.start()])[0]
         effect = subject + re.split(r",? (?:and|but|so|with) |, ", effect[predicate.start() :].lstrip(","))[0]
-    return is_negative(effect) != bool(FORBIDS.search(effect))
+    clauses = re.split(r" and (?=(?:you|your|the|they|it)\b)", effect)
+    return any(map(is_negative, clauses)) != bool(FORBIDS.search(effect))
 
 
 def read_rule(block: Block) -> Rule | None:
@@ -129,7 +130,9 @@ def read_rule(block: Block) -> Rule | None:
         return None
     text = spelt_out(block.text).rstrip(" .")
     text = text[opening.end() :] if (opening := _OPENING.match(text)) else text
-    conditional = (cue := _IF.search(text)) and not cue[0].lower().startswith("while")
+    conditional: object = (cue := _IF.search(text)) and not cue[0].lower().startswith("while")
+    # "Passengers must wear belts unless …" sets a duty with exceptions, and no condition for anything else.
+    conditional = conditional or (block.items and _UNLESS.search(text) and not _PURPOSE.match(text))
     if (
         (must := _MUST.search(text))
         and not conditional
@@ -198,6 +201,12 @@ def _conditional(text: str, block: Block) -> tuple[str, Requirements, bool]:
     further: Requirements = []
     if cue.start() == 0 and not block.items and (second := _IF.search(effect)):
         effect, further = effect[: second.start()].rstrip(" ,"), cut_clause(effect[second.end() :], origin)
+    elif (
+        (must := _MUST.search(effect))
+        and (also := _requirement(effect[: must.start()], effect[must.end() :], block._replace(items=[])))
+        and also.effect
+    ):
+        effect, further = also.effect, also.conditions
     if block.items and effect and cue.start() == 0 and not re.search(r"\b(?:following|these)\b", clause):
         return effect, all_of([cut_clause(clause, origin), _listed(effect, block)]), True
     if block.items:
@@ -248,7 +257,10 @@ def _joint_of(opening: str, effect: str, block: Block) -> Joint:
     ) > len(kinds)
     last = opening.strip(" :").rpartition(" ")[2]
     fill_one_slot = re.fullmatch(r"an?|for|in|on|of|from|by|to", last) or (last != "have" and base_form(last))
-    return "any" if denies(effect) or are_kinds or fill_one_slot or not ELIGIBILITY.search(effect) else "all"
+    are_cases = re.search(r"\b(?:still|also|even)\b", effect)
+    return (
+        "any" if denies(effect) or are_cases or are_kinds or fill_one_slot or not ELIGIBILITY.search(effect) else "all"
+    )
 
 
 def _unconditional(text: str, origin: Quote) -> tuple[str, Requirements, bool]:

@@ -46,7 +46,7 @@ def test_branches_are_parallel_and_ways_back_are_labelled(cli, tmp_path):
     }.items():
         assert f"backtrack -. &nbsp;{move}&nbsp; .-> {target};" in mermaid
         assert move in words
-    assert words.count("entail") == 3
+    assert words.count("entail") == 6  # Three lanes each for `test` and `check`.
 
 
 def test_only_edges_that_close_a_loop_lead_back():

@@ -22,7 +22,8 @@ _RUNS_ON = re.compile(
 )
 _CLAUSE = re.compile(rf"when (?!{_VERB}\b)|(?:do not|don['’]?t (?!I\b|we\b))|(?:do|have) (?:a|the following)\b", re.I)
 _INVERTED = re.compile(
-    rf"(?:(?:{WH})\b(?: \w+){{0,3}}? )?{_VERB} (?:I|we|it|that|this|the|my|our|there)\b|what['’]?s\b", re.I
+    rf"(?:(?:{WH})\b(?: \w+){{0,3}}? )?{_VERB} (?:I|we|you|he|she|they|it|that|this|the|my|our|there)\b|what['’]?s\b",
+    re.I,
 )
 _YES_OR_NO = re.compile(rf"{_VERB} (?!(?:{WH}|be|been|not)\b)", re.I)
 _MONTH = re.compile(r"may (?:\d+(?:st|nd|rd|th)? (?:is|was|falls|marks)|is|was|has)\b", re.I)

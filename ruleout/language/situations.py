@@ -53,6 +53,14 @@ def asks_for_a_diagnosis(question: str) -> bool:
     return bool(_DIAGNOSIS.search(split_message(question)[1] or question))
 
 
+def asks_what_one_may_do(asked: str) -> bool:
+    """ "Can I book the hall?", and not "Is it the fuse?" or "Can I rule out the fuse?"."""
+    about_a_person = re.match(
+        r"(?:can|could|may|will|would|should|must|do|does) (?:I|we|he|she|they|you)\b", asked, re.I
+    )
+    return bool(about_a_person) and not _RULES_OUT.search(asked) and not re.search(r"\b(?:think|have|be)\b", asked)
+
+
 def asks_for_the_excluded(question: str) -> bool:
     """ "Which of these is ruled out?" and "Which can I not get?"."""
     asked = spelt_out(split_message(question)[1])

@@ -14,7 +14,13 @@ from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Passage, Quote, merged, quoted
 from ruleout.language.rules import ELIGIBILITY, rules_in
 from ruleout.language.sentences import sentences
-from ruleout.language.situations import ABOUT_A_SUBJECT, asks_for_a_diagnosis, conditions_of, sets_conditions
+from ruleout.language.situations import (
+    ABOUT_A_SUBJECT,
+    asks_for_a_diagnosis,
+    asks_what_one_may_do,
+    conditions_of,
+    sets_conditions,
+)
 from ruleout.language.subjects import Subject, named_by, section_of, subjects_in
 from ruleout.question import Problem
 from ruleout.retrieval.embedding import embed
@@ -62,7 +68,8 @@ def rule_for(case: Case) -> SubjectState | None:
     for family in _families(case, [passage for _, passage in ranked[:1]]):
         named = named_by(case.asked, family, _NAMED)
         if named and len(family) > 2 and _is_all_that_is_asked(case.asked, named.name):
-            state = _state(named, case, _are_faults(family, case.asked))
+            is_a_fault = _are_faults(family, case.asked) and not sets_conditions(named.quotes)
+            state = _state(named, case, is_a_fault and not asks_what_one_may_do(case.asked))
             if (case.facts or not state["diagnosis"]) and conditions_for(state, case.sources, case.problem):
                 return state
     score, passage = ranked[0]

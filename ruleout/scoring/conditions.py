@@ -61,6 +61,13 @@ def by_conditions(state: Standings, calibration: Calibration) -> Candidates:
         chances[label] = math.prod(1 - chance for chance in chances.values()) if is_none else 0.5 ** len(candidates)
         failed |= {label} if is_none and met else set()
     total = 1.0 if state["problem"]["kind"] == "all" else max(1.0, sum(chances.values()))
+    if (
+        not state["negated"]
+        and total == 1.0
+        and state["problem"]["kind"] == "one"
+        and _one_fault_fits(candidates, standings)
+    ):
+        total = sum(chances.values())
     return {
         label: {**candidate, "probability": chances[label] / total, "fallen": label in failed}
         for label, candidate in candidates.items()
@@ -124,6 +131,12 @@ def _bears_against(premise: PremiseState, rivals: list[PremiseState]) -> float:
 
 def _denies(premise: PremiseState) -> bool:
     return premise["denied"] != is_negative(premise["text"])
+
+
+def _one_fault_fits(candidates: Candidates, standings: dict[str, Standing]) -> bool:
+    """Then symptoms that nobody mentioned make it no less likely that the fault is among the candidates."""
+    faults = [standings[label] for label, c in candidates.items() if "subject" in c and c["subject"]["diagnosis"]]
+    return any(standing.held and not standing.failed for standing in faults)
 
 
 def _overlap(one: set[str], other: set[str]) -> float:

@@ -1,16 +1,17 @@
 """Makes a model's short answer fit to show: of the kind asked for, stated by the text, and whole."""
 
+import math
 import re
 
 from ruleout.language.asking import split_message
-from ruleout.language.blocks import Block, as_list, blocks_of, in_words, last_heading
+from ruleout.language.blocks import Block, as_list, blocks_of, in_words, is_bare_list, last_heading, whole
 from ruleout.language.grammar import content_words, coverage
 from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Quote, quoted
 from ruleout.language.sentences import count_words, one_line
 
 _AMOUNT = re.compile(
-    r"\bhow (?:many|much|long|old|big|large|far|soon|fast|quickly)\b|\bwhat (?:percent\w*|time)\b", re.I
+    r"\bhow (?:many|much|long|old|big|large|far|soon|fast|quickly)\b|\bwhat (?:percent\w*|time(?! of))\b", re.I
 )
 _UNCOUNTED = re.compile(
     r"\d|\b(?:unlimited|none|no|free|nothing|half|full|all|immediately|until|once|twice|as soon as|noon|midnight)\b",
@@ -18,6 +19,13 @@ _UNCOUNTED = re.compile(
 )
 _DAYS = re.compile(r"\bhow (?:long|soon|many (?:\w+ ){0,3}(?:hours|days|weeks|months|years))\b", re.I)
 _MONEY = re.compile(r"\bhow many (?:dollars|pounds|euros)\b|\bhow much\b.*\b(?:cost|spend|pay|paid|charge|fee)\b", re.I)
+_MOST = re.compile(r"\b(?:longest|biggest|largest|most|max(?:imum)?|highest|latest)\b", re.I)
+_PLURAL = re.compile(
+    r"^(?:wh(?:at|ich) (?!is\b|was\b|does\b|has\b)\w+s|wh(?:at|ich|en|o|ere) are|what \w+ (?:I|we) (?:put"
+    r"|include|bring))\b",
+    re.I,
+)
+_LONGEST_LIST = 130
 _WHO = re.compile(r"^who\b", re.I)
 _STEPS = re.compile(
     r"\b(?:steps?|procedure|process)\b|^how (?:do|can|should|to)\b|^what (?:do|should|must) (?:I|we) do\b"
@@ -39,9 +47,20 @@ def is_of_the_kind_asked(answer: str, question: str) -> bool:
         return False
     if _DAYS.search(asked) and dimensions and dimensions <= {"£", "$", "€", "share"}:
         return False
+    if _MOST.search(asked) and quantities and all(quantity.high == math.inf for quantity in quantities):
+        return False
     if _AMOUNT.search(asked):
         return bool(quantities or _UNCOUNTED.search(answer))
     return not (_WHO.match(asked) and re.fullmatch(r"[\W\d]*", answer))
+
+
+def has_the_amount_asked(text: str, question: str) -> bool:
+    """Whether it gives a sum for "how much", or a length of time for "how long"."""
+    asked = split_message(question)[1] or question
+    wanted = (
+        {"duration"} if _DAYS.search(asked) else {"£", "$", "€"} if re.search(r"\bhow much\b", asked, re.I) else set()
+    )
+    return bool(wanted) and any(quantity.dimension in wanted for quantity in find_quantities(text))
 
 
 def asks_for_steps(question: str) -> bool:
@@ -60,6 +79,10 @@ def made_whole(answer: str, question: str, quote: Quote) -> tuple[str, Quote]:
     block = block_at(quote)
     if block and block.items and _wants_the_list(answer, question, block):
         return quoted(block.quote), block.quote
+    passage = quote["passage"]
+    is_short_list = is_bare_list(passage) and count_words(passage["text"]) <= _LONGEST_LIST
+    if is_short_list and _PLURAL.match(split_message(question)[1]):
+        return passage["text"], whole(passage)
     if count_words(answer) > _LONGEST_PHRASE or asks_for_steps(question):
         return (in_words(block) if block and block.cells else one_line(quoted(quote)).lstrip("-• ")), quote
     return one_line(answer).strip("|* "), quote
@@ -79,7 +102,7 @@ def block_at(quote: Quote) -> Block | None:
 def _wants_the_list(answer: str, question: str, block: Block) -> bool:
     """It asks what the lead-in announces, and not about one item more than the others."""
     asked = split_message(question)[1] or question
-    if asks_for_steps(question):
+    if asks_for_steps(question) or _PLURAL.match(asked):
         return True
     words, lead = content_words(asked), content_words(f"{block.text} {last_heading(block.quote['passage'])}")
     about_one = any(states(item.text, answer) and (words - lead) & content_words(item.text) for item in block.items)

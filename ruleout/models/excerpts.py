@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleout.language.asking import split_message
-from ruleout.language.grammar import as_sentence, content_words
+from ruleout.language.grammar import as_sentence, content_words, coverage
 from ruleout.language.grounding import asks_for_steps, block_at, is_of_the_kind_asked, made_whole, states, steps_at
 from ruleout.language.limits import permits
 from ruleout.language.opposites import is_reversed
@@ -17,6 +17,7 @@ from ruleout.retrieval.excerpts import Excerpt, as_passages, excerpts_of, fittin
 from ruleout.scoring.calibration import Excerpting
 from ruleout.scoring.candidates import CandidateState, Judgement, PremiseState, is_claim
 
+_COVERED = 0.6
 _ANSWER_MARGIN = 4.0
 """In relevance: how far behind the best a sentence may be, and still give the answer or set the limit."""
 
@@ -104,7 +105,10 @@ async def _judge_claim(
         allowed, deciding = limits[0]
         return Judgement(entailed=float(allowed), contradicted=float(not allowed), quotes=[deciding.quote])
     read = fitting(excerpts, excerpting.claim_words)
-    if excerpts[0].relevance < excerpting.least_relevance:
+    # On a text that is only loosely related, a model answers from its own sense of what is usual.
+    covered = coverage(content_words(claim), content_words(" ".join(excerpt.text for excerpt in read)))
+    is_loose = excerpts[0].relevance < excerpting.least_relevance / 2 and covered < _COVERED
+    if excerpts[0].relevance < excerpting.least_relevance or is_loose:
         return Judgement(entailed=0.0, contradicted=0.0, quotes=spanning(read))
     passages = as_passages(read)
     if problem["form"] == "yes_no" and (stated := split_message(question)[0]):

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ruleout.language.blocks import blocks_of, in_words
+from ruleout.language.blocks import blocks_of, in_words, last_heading
 from ruleout.language.grammar import content_words
+from ruleout.language.grounding import has_the_amount_asked
 from ruleout.language.limits import lies_within
 from ruleout.language.overlap import rare_overlaps
 from ruleout.language.quotes import Passage, Quote, quoted, sentence_quotes
@@ -19,6 +20,7 @@ _MARGIN = 5.0
 """A text this far behind the best is not read."""
 _MOST_PASSAGES = 3
 _FOR_A_ROW = 3.0
+_FOR_THE_AMOUNT = 3.0
 
 
 class Excerpt(NamedTuple):
@@ -32,7 +34,7 @@ class Excerpt(NamedTuple):
 
 def reranked(question: str, found: Sequence[Passage]) -> list[tuple[float, Passage]]:
     """The few best passages, with the reranker's logits."""
-    logits = relevance(question, [searched_text(passage) for passage in found[:_RERANKED]])
+    logits = [_relevance(question, searched_text(passage)) for passage in found[:_RERANKED]]
     scored = sorted(enumerate(logits), key=lambda entry: _FOR_EACH_PLACE * entry[0] - entry[1])[:_MOST_PASSAGES]
     return [(logit, found[place]) for place, logit in scored if logit >= scored[0][1] - _MARGIN]
 
@@ -41,7 +43,7 @@ def excerpts_of(question: str, passages: Sequence[Passage]) -> list[Excerpt]:
     """Best first. A sentence is as good as itself and its passage, since "it" may stand for what came before."""
     excerpts = []
     for passage in passages:
-        (around,), blocks = relevance(question, [searched_text(passage)]), blocks_of(passage)
+        around, blocks = _relevance(question, searched_text(passage)), blocks_of(passage)
         quotes = sentence_quotes([passage])
         # Rows look alike to the reranker. The one that alone has a word of the question is meant.
         rare = rare_overlaps(content_words(question), (content_words(quoted(quote)) for quote in quotes))
@@ -52,7 +54,7 @@ def excerpts_of(question: str, passages: Sequence[Passage]) -> list[Excerpt]:
             text = in_words(block) if block.cells else one_line(quoted(quote))
             if block.items and quote["start"] > block.quote["start"]:
                 text = f"{block.text} {text}"
-            (own,) = relevance(question, [f"{passage['heading'].rpartition(' > ')[2]}\n{text}"])
+            own = _relevance(question, f"{last_heading(passage)}\n{text}")
             excerpts.append(Excerpt(quote, text, (own + around) / 2 + _FOR_A_ROW * overlap * bool(block.cells)))
     return sorted(excerpts, key=lambda excerpt: -excerpt.relevance)
 
@@ -99,3 +101,8 @@ def in_range(question: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
         return list(excerpts)
     hits = [e._replace(relevance=excerpts[0].relevance) for e, holds in zip(excerpts, inside, strict=True) if holds]
     return hits + [excerpt for excerpt, holds in zip(excerpts, inside, strict=True) if holds is None]
+
+
+def _relevance(question: str, text: str) -> float:
+    """The reranker goes by topic, and does not see that only one of the texts gives the amount."""
+    return relevance(question, [text])[0] + _FOR_THE_AMOUNT * has_the_amount_asked(text, question)

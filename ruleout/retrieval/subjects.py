@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ruleout.language.asking import split_message
-from ruleout.language.blocks import whole
+from ruleout.language.blocks import is_bare_list, whole
 from ruleout.language.conditions import Requirements
 from ruleout.language.facts import Fact, read_facts
 from ruleout.language.grammar import content_words, coverage, in_statement_order
@@ -70,7 +70,8 @@ def rule_for(case: Case) -> SubjectState | None:
         if named and len(family) > 2 and _is_all_that_is_asked(case.asked, named.name):
             is_a_fault = _are_faults(family, case.asked) and not sets_conditions(named.quotes)
             state = _state(named, case, is_a_fault and not asks_what_one_may_do(case.asked))
-            if (case.facts or not state["diagnosis"]) and conditions_for(state, case.sources, case.problem):
+            is_tested = bool(case.facts) if state["diagnosis"] else _says_who_qualifies(named)
+            if is_tested and conditions_for(state, case.sources, case.problem):
                 return state
     score, passage = ranked[0]
     in_passing = all(fact.quote["passage"]["source"] == "question" for fact in case.facts)
@@ -156,6 +157,21 @@ def _calls_for_conditions(case: Case, passage: Passage) -> bool:
     conditions = [c for rule in rules for part in rule.conditions + rule.exceptions for c in part]
     speaks_of_them = any(coverage(content_words(c.text), stated) >= _NAMED for c in conditions)
     return bool(asks_who_qualifies) and (is_the_effect or speaks_of_them)
+
+
+def _says_who_qualifies(subject: Subject) -> bool:
+    """A section that only says what must be done, such as which form to use, decides nobody's case."""
+    rules = rules_in([quote["passage"] for quote in subject.quotes])
+    return (
+        subject.family[0] != "section"
+        or any(rule.effect.strip() and rule.role != "describes" for rule in rules)
+        or any(
+            coverage(content_words(subject.name), content_words(quoted(rule.origin)))
+            for rule in rules
+            if rule.role == "requires"
+        )
+        or any(is_bare_list(quote["passage"]) for quote in subject.quotes)
+    )
 
 
 def _is_all_that_is_asked(asked: str, name: str) -> bool:

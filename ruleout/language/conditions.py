@@ -25,9 +25,12 @@ _MOST_REQUIREMENTS = 6
 """That one "or" may be spread over."""
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\b(?:on|at) or (?:after|before|above|below)\b|\bwhether or not\b")
 _ASIDE = re.compile(
-    r"(?:,| [-–—]) (?:for example|for instance|e\.g\.|find out|see |this |even if|regardless|which ).*", re.I
+    r"(?:,| [-–—]) (?:for example|for instance|e\.g\.|find out|see |this |even if|regardless|whichever"
+    r"|which ).*| because the .*",
+    re.I,
 )
 _EXCEPTION = re.compile(r",? \(?(?:unless|except (?:if|when|where)|but not if) ", re.I)
+_WITH = re.compile(r"(you are an? [^,]+?) with (an? .+)")
 _CLOSING = re.compile(r"[ ,;.]*(?:\[[^\]]*\][ .]*)?$")
 _ITEM_JOINT = re.compile(r"(?:[,;.]| ) ?\b(and|or)\W*(?:\[[^\]]*\])?$|^(and|or)\b,? ", re.I)
 _ANY = re.compile(r"\b(?:any|one|either|one or more)(?: one)? of\b|\beither\b|\bany\b.*\b(?:following|these)\b", re.I)
@@ -85,6 +88,8 @@ def cut_clause(text: str, origin: Quote, nouns: bool = True) -> Requirements:
             if len(parts := _clauses(text, rf"{comma or ',?'} (?i:{word}) (?:if |that |who )?")) > 1:
                 listed = [one for part in parts for one in _clauses(part, r", (?!which|who|such|like|including)")]
                 return joined(joint, (cut_clause(part, origin, nouns) for part in listed))
+    if (owner := _WITH.fullmatch(text)) and "(" not in owner[1]:
+        return all_of([cut_clause(owner[1], origin, nouns), cut_clause(f"you have {owner[2]}", origin, nouns)])
     if nouns and len(alternatives := _alternatives(text)) > 1:
         return any_of(_single(statement, origin, key) for statement, key in alternatives)
     return _single(text, origin)

@@ -132,7 +132,9 @@ def read_rule(block: Block) -> Rule | None:
     text = text[opening.end() :] if (opening := _OPENING.match(text)) else text
     conditional: object = (cue := _IF.search(text)) and not cue[0].lower().startswith("while")
     # "Passengers must wear belts unless …" sets a duty with exceptions, and no condition for anything else.
-    conditional = conditional or (block.items and _UNLESS.search(text) and not _PURPOSE.match(text))
+    conditional = conditional or (
+        (block.items or " should " in text) and _UNLESS.search(text) and not _PURPOSE.match(text)
+    )
     if (
         (must := _MUST.search(text))
         and not conditional
@@ -241,7 +243,9 @@ def _listed(lead: str, block: Block) -> Requirements:
         return cut_list(
             "you" if who[0].startswith("who") else "it", block.items, block.quote, "any" if denies(lead) else "all"
         )
-    criteria = re.search(r"\b(?:criteria|requirements?|conditions?|eligibility|need|must|who can)\b", lead, re.I)
+    criteria = re.search(
+        r"\b(?:criteria|requirements?|conditions?|eligibility|need(?=\W*$)|must|who can)\b", lead, re.I
+    )
     clauses = sum(bool(re.match(r"you\b", item.text, re.I) or opens_with_verb(item.text)) for item in block.items)
     joint: Joint = "all" if (criteria or clauses == len(block.items)) and not denies(lead) else "any"
     marked = re.search(r"\b(?:any|one|all|both|each|either) of (?:the following|these)", lead, re.I)

@@ -11,7 +11,7 @@ from ruleout.scoring.candidates import Judgement, PremiseState
 Replies = dict[tuple[str, str], bool]
 """By a condition's text and a reply's: whether the reply says that the condition holds."""
 
-_SAME_QUESTION = 0.75
+_SAME_QUESTION = 0.9
 _SAME_MATTER = 0.4
 _CONFIRMED = 0.4
 _NEAR = 0.3

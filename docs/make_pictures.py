@@ -10,8 +10,8 @@ from playwright.sync_api import sync_playwright
 from ruleout.cli.main import main
 
 DOCS = Path(__file__).resolve().parent
-QUESTION = "How much leave do contractors get each year?"
-OPTIONS = ["25 paid days", "10 unpaid days", "16 weeks"]
+EXAMPLES = DOCS.parent / "examples"
+QUESTION = "No coffee comes out. The display is orange. What is the fault?"
 
 
 def run(*arguments: object) -> None:
@@ -33,9 +33,8 @@ if __name__ == "__main__":
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or sys.exit("Install Chromium first.")
     run("graph", "--out", DOCS / "images" / "graph.png")
     with TemporaryDirectory() as folder:
-        page_file, handbook = Path(folder, "run.html"), DOCS.parent / "examples" / "handbook"
-        run("ask", QUESTION, *(f"--option={option}" for option in OPTIONS), "--docs", handbook, "--html", page_file)
-        photograph(page_file, DOCS / "images" / "run.png", chromium, ".lanes", 1060)
-        quiz, results = DOCS.parent / "examples" / "quiz.csv", Path(folder, "audit.xlsx")
-        run("batch", quiz, "--docs", handbook, "--out", results, "--html", page_file)
+        page_file, results = Path(folder, "run.html"), Path(folder, "audit.xlsx")
+        run("ask", QUESTION, "--docs", EXAMPLES / "faults", "--html", page_file)
+        photograph(page_file, DOCS / "images" / "run.png", chromium, "section:has(.by-facts)", 1060)
+        run("batch", EXAMPLES / "quiz.csv", "--docs", EXAMPLES / "handbook", "--out", results, "--html", page_file)
         photograph(page_file, DOCS / "images" / "audit.png", chromium, "#results", 1280)

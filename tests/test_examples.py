@@ -22,7 +22,7 @@ def output_of(examples, small_model, monkeypatch, capsys):
 def test_tool_in_agent(output_of):
     output = output_of("tool_in_agent.py")
 
-    assert output.lower().startswith("answer: a. yellow")
+    assert output.lower().startswith("answer: yellow")
     assert "wear a yellow badge.” (security.txt)" in output
 
 

@@ -47,6 +47,7 @@ class CheckKeywords(TypedDict, total=False):
 
 
 def build(deps: Dependencies) -> Builder:
+    deps = replace(deps, verifies=True)
     if deps.calibration.claims.evidence_words:
         deps = replace(deps, sources=replace(deps.sources, words=_WORDS_SEARCHED))
 

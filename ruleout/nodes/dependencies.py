@@ -25,6 +25,8 @@ class Dependencies:
     fixed_options: Sequence[Option] = ()
     """Those of every question, if they are fixed."""
     review: bool = False
+    verifies: bool = False
+    """The graph checks the claims of a text, which come with their own evidence."""
 
     def for_app(self, options: Options | None, review: bool) -> "Dependencies":
         if review and self.settings.strategy != "ruleout":
@@ -64,10 +66,11 @@ class Dependencies:
             can_widen=self.sources.can_widen(problem["context"]),
             fast=self.settings.effort == "fast",
             max_rounds=self.settings.max_rounds,
+            reads_excerpts=self.sources.searches and self.does_logic and not (self.settings.self_ask or self.verifies),
         )
 
     def excerpting(self, problem: Problem) -> Excerpting | None:
-        return self.policy(problem).excerpting(problem) if self.does_logic else None
+        return self.policy(problem).excerpting(problem)
 
     @property
     def fit_conditions(self) -> dict[str, Any]:

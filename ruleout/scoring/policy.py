@@ -16,6 +16,8 @@ class Policy(NamedTuple):
     """A wider search could find more."""
     fast: bool
     max_rounds: int
+    reads_excerpts: bool
+    """Claims and open questions may be settled on excerpts, if the model's calibration says how."""
 
     def weights(self, problem: Problem) -> Weights:
         if not self.has_sources:
@@ -28,4 +30,4 @@ class Policy(NamedTuple):
 
     def excerpting(self, problem: Problem) -> Excerpting | None:
         """Set where a claim or an open question is settled on a few reranked sentences, in one pass."""
-        return self.calibration.excerpting if self.needs_quotes and problem["form"] != "choice" else None
+        return self.calibration.excerpting if self.reads_excerpts and problem["form"] != "choice" else None

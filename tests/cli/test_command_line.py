@@ -71,7 +71,7 @@ def test_json_output_has_the_contracts_fields(cli, small_model):
         "id question kind strategy model unsure_reason warnings answer_text confidence calibrated key audit steps"
     )
     assert set(contract.split()) <= set(result)
-    assert set(result["usage"]) == {"calls", "input_tokens", "output_tokens", "seconds"}
+    assert set(result["usage"]) == {"calls", "input_tokens", "output_tokens", "seconds", "by_model"}
     evidence = result["candidates"][0]["premises"][0]["evidence"][0]
     assert (evidence["source"], evidence["page"], evidence["quote"]) == ("context", None, "The depot is in Oslo.")
 

@@ -197,8 +197,8 @@ def test_our_own_file_keeps_broken_lines_and_counts_those_without_an_answer(read
 @pytest.mark.parametrize(
     ("text", "named", "message"),
     [
-        ("Some prose. More of it. And more.", None, "name it with --format"),
-        ("Capital?\tOslo\tLima\tRome\tA", None, "name it with --format"),
+        ("Some prose. More of it. And more.", None, "name it with format="),
+        ("Capital?\tOslo\tLima\tRome\tA", None, "name it with format="),
         (" \n", None, "is empty"),
         ("x", "mmlu", "no format 'mmlu'"),
         ('{"question": "Up?"}', None, "has an answer"),

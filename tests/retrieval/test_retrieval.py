@@ -9,6 +9,7 @@ from scripted import Shelf
 from ruleout import DocumentRetriever
 from ruleout.files.text import read_text
 from ruleout.language.sentences import count_words
+from ruleout.question import plain_problem
 from ruleout.retrieval import vectors
 from ruleout.retrieval.passages import cut_passages
 from ruleout.retrieval.sources import Sources
@@ -87,14 +88,16 @@ def test_files_of_one_name_in_two_folders_stay_apart(tmp_path):
 
 async def test_the_part_of_a_long_document_that_fits_is_the_relevant_one():
     chapter = "The crate holds nails and bolts. " * 400 + "The depot is in Oslo."
-    passages = await Sources([Shelf(texts=[chapter])], 300).search("Where is the depot?", "")
+    passages = await Sources([Shelf(texts=[chapter])], 300).search("Where is the depot?", plain_problem("Where?"))
 
     assert passages[0]["text"].endswith("The depot is in Oslo.")
 
 
 async def test_a_long_context_is_searched_like_a_document():
     filler = "\n\n".join(f"Crate {n} holds {'nails and bolts, ' * 20}nothing else." for n in range(30))
-    passages = await Sources([], 300).search("Where is the depot?", f"{filler}\n\nThe depot is in Oslo.")
+    passages = await Sources([], 300).search(
+        "Where is the depot?", plain_problem("Where?", context=f"{filler}\n\nThe depot is in Oslo.")
+    )
 
     assert (passages[0]["source"], passages[0]["text"]) == ("context", "The depot is in Oslo.")
     assert sum(count_words(passage["text"]) for passage in passages) <= 300

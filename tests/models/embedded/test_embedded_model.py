@@ -232,15 +232,26 @@ print([name for name in ("torch", "huggingface_hub") if name in sys.modules])
     [
         ("The depot is in ...", "The depot is in Oslo"),
         ("___ has a depot.", "Oslo has a depot."),
-        ("It snows. Which of the following is true?", "Oslo"),
-        ("If all that is so, which one of the following can be properly inferred from the text?", "Oslo"),
         ("What is true of the depot?", None),
         ("Where is the depot", None),
-        ("Name the city.", None),
+        ("Name the city.", "Oslo is the city."),
     ],
 )
 def test_code_states_the_premise_where_it_can(question, statement):
     assert completed(question, "Oslo") == statement
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "It snows. Which of the following is true?",
+        "If all that is so, which one of the following can be properly inferred from the text?",
+    ],
+)
+def test_among_statements_each_option_is_its_own_premise(question, small_model):
+    result = solve(question, ["Oslo is cold.", "Lima is cold."], model=small_model)
+
+    assert [candidate.premises[0].text for candidate in result.candidates] == ["Oslo is cold.", "Lima is cold."]
 
 
 def test_a_restatement_that_changes_the_answer_is_not_used():

@@ -23,7 +23,7 @@ def test_tool_in_agent(output_of):
     output = output_of("tool_in_agent.py")
 
     assert output.lower().startswith("answer: yellow")
-    assert "wear a yellow badge.” (security.txt)" in output
+    assert "wear a yellow badge.” (security.txt > " in output
 
 
 def test_subgraph(output_of):

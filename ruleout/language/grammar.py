@@ -128,7 +128,7 @@ _VERBS = frozenset(
         "pass",
         "pay",
         "perform",
-        "plan",
+        "plan play",
         "pour",
         "provide",
         "purchase",
@@ -357,7 +357,7 @@ _STOP_WORDS = frozenset(
 PRONOUN = "I|you|we|they|he|she|it|there|someone"
 DETERMINER = "the|a|an|your|my|our|their|his|her|its|this|that|these|those|no|any|all|every|each|both|some"
 _PREPOSITION = "of|to|in|on|at|for|from|by|with|without|under|over|within|between|as|than|through|during|after|before"
-_ADVERB = r"(?:(?:also|still|only|just|never|not|already|always|often|usually|either|\w+ly) )*"
+_ADVERB = r"(?:(?:also|ever|still|only|just|never|not|already|always|often|usually|either|\w+ly) )*"
 _NEGATION = re.compile(
     r"\b(?:not|no|never|cannot|none|neither|nobody|nothing)\b(?! (?:more|less|fewer|later|only) )|n't\b", re.I
 )

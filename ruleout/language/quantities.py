@@ -43,7 +43,8 @@ _RATE = re.compile(rf"(?: \w+){{0,3}}?(?: (?:an?|per|each|every) |/)({_PERIOD})\
 _OLD = re.compile(r"[- ](?:old|of age)\b", re.I)
 _AGED = re.compile(
     r"\b(?:aged?(?: of| is)?:?|I['’]?m|I am|(?:s?he|you)(?:['’](?:s|re)| is| are)|turn(?:ed|s|ing)?|ages|reached"
-    r"|(?:son|daughter|child|kid|wife|husband|partner|mum|mom|dad|mother|father|who)(?:['’]s| is))"
+    r"|(?:son|daughter|boy|girl|nephew|niece|child|kid|wife|husband|partner|mum|mom|dad|mother|father"
+    r"|who)(?:['’]s| is))"
     r"(?: (?:only|just|now|already|currently|actually))? $",
     re.I,
 )

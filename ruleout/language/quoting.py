@@ -30,6 +30,7 @@ def readable(text: str, source: str = "", passage: str = "") -> str:
 
 def run_together(text: str) -> str:
     """Several lines as one, in which the items of a list can still be told apart."""
+    text = re.sub(r"(?m)^(?![-*+•|]|\d+[.)] )(.*[^\W\d]) *\n(?=[a-z])", r"\1 ", text)  # Lines that were only wrapped.
     if len(items := [one_line(line) for line in text.splitlines() if line.strip()]) < 2:
         return one_line(text)
     *others, last = (_BULLET.sub("", item) for item in items)

@@ -58,6 +58,9 @@ _FOR_WHOM = re.compile(
     r"|eligible|qualify|is|are)(?: only)? (?:to|for)|applies to|does not apply to)(?: only)? ",
     re.I,
 )
+_TO_WHOM = re.compile(
+    r"\b(?:to|for) (?=(?:anyone|anybody|people|those|(?:an? )?[a-z]+) (?:who|whose|aged|(?:of|under|over) \d))", re.I
+)
 _INCLUDES = re.compile(r"\b(?:includ(?:es?|ing)|involves?|covers?|used for|such as|like)(?: things like)?:? ", re.I)
 _HELPS = re.compile(
     r"\b(?:helps?|assists?|supports?|serves?) |\b(?:provides?|offers?|gives?|makes?) (?:.+? (?:to|for) )?", re.I
@@ -130,8 +133,11 @@ def read_rule(block: Block) -> Rule | None:
         return None
     text = spelt_out(block.text).rstrip(" .")
     text = text[opening.end() :] if (opening := _OPENING.match(text)) else text
+    if not block.items and not _IF.search(text):
+        text = re.sub(r"\b([Yy]ou)(?: will)?(?: also)? need (?!to |not )", r"\1 must have ", text)
     conditional: object = (cue := _IF.search(text)) and not cue[0].lower().startswith("while")
     # "Passengers must wear belts unless …" sets a duty with exceptions, and no condition for anything else.
+    conditional = conditional or ((whom := _TO_WHOM.search(text)) and not _MUST.search(text, 0, whom.start()))
     conditional = conditional or (
         (block.items or " should " in text) and _UNLESS.search(text) and not _PURPOSE.match(text)
     )
@@ -162,6 +168,7 @@ def _requirement(before: str, after: str, block: Block) -> Rule | None:
     """ "To qualify, you must …"."""
     purpose = _PURPOSE.match(before)
     effect, subject = (purpose[1], before[purpose.end() :]) if purpose else ("", before.rpartition(", ")[2])
+    subject = re.sub(r"^(?:so|and|but) |^.* (?=you$)", "", subject, flags=re.I)
     if trailing := re.search(r",? (?:in order )?to (?=be eligible|qualify|apply|claim|get|receive)(.*)", after):
         effect, after = trailing[1], after[: trailing.start()]
     if len(subject.split()) > 4 and block.items:
@@ -191,7 +198,9 @@ def _conditional(text: str, block: Block) -> tuple[str, Requirements, bool]:
         r"\b(?:following|these)\b", text[: cue.start()] if cue else text, re.I
     )
     if block.items and (cue is None or lists_the_subjects):
-        return text, _listed(text, block), True
+        whom = _TO_WHOM.search(text)
+        head = cut_noun_phrase(_RELATIVE.split(text[whom.end() :])[0], origin) if whom else []
+        return f"{text} available" if whom else text, all_of([head, _listed(text, block)]), True
     predicate = _PREDICATE.search(text)
     if cue is None or (
         not block.items and predicate and _RELATIVE.search(text, 0, cue.start()) and cue.end() < predicate.start()
@@ -272,6 +281,11 @@ def _unconditional(text: str, origin: Quote) -> tuple[str, Requirements, bool]:
     if conditions := _subject_conditions(text, origin):
         predicate = _PREDICATE.search(text)
         return text[predicate.start() :] if predicate else text, conditions, True
+    if whom := _TO_WHOM.search(text):
+        phrase, _, also = text[whom.end() :].partition(", and the ")
+        must = _MUST.search(also)
+        further = cut_clause(as_statement(f"the {also[: must.start()]}{also[must.end() :]}"), origin) if must else []
+        return f"{text[: whom.start()]}available", all_of([cut_noun_phrase(phrase, origin), further]), True
     if allows := _ALLOWS.search(text) if not denies(text) else None:
         return text[allows.start() :], cut_clause(f"you have {text[: allows.start()]}", origin), False
     for pattern in (_FOR_WHOM, _INCLUDES, _HELPS):
@@ -305,6 +319,9 @@ def cut_noun_phrase(phrase: str, origin: Quote) -> Requirements:
     if ", " in _RELATIVE.split(phrase)[0] and _RELATIVE.search(phrase):
         return any_of(cut_noun_phrase(part, origin) for part in re.split(r", (?:and |or )?", phrase) if part != phrase)
     head, *relative = _RELATIVE.split(phrase, maxsplit=1)
+    if len(parts := re.split(r" with (?=at least|no more|\d)", head)) == 2:
+        return all_of(cut_noun_phrase(part, origin) for part in (parts[0], f"people who have {parts[1]}"))
+    head = re.sub(r"^(?:an? )?\w+ aged ", "you are aged ", head)
     head = re.sub(r"^(?:all|any|only) ", "", head, flags=re.I)
     head = re.sub(r"^(?:the |an? )?(hold|own)ers? of ", r"you \1 ", head, flags=re.I)
     named = cut_enumeration(head, origin) if content_words(re.sub(r" (?:of|at) [A-Z].*", "", head)) - _ANYBODY else []

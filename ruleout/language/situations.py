@@ -1,5 +1,6 @@
 """What a question about somebody's own case asks for, and which conditions in a text bear on it."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -14,13 +15,15 @@ from ruleout.language.symptoms import REMEDY, symptoms_in
 
 _DIAGNOSIS = re.compile(
     r"\b(?:faults?|problems?|wrong|caus(?:e|es|ed|ing)|issue|the matter|going on|happening|diagnos\w+|diseases?|pests?"
-    r"|culprit|broken|failed|up with)\b|^why\b|^wh(?:at|ich)\b.*\b(?:is it|it is|is this|it be|it not be"
+    r"|culprit|to blame|have I done|broken|failed|up with)\b|^why\b|^wh(?:at|ich)\b.*\b(?:is it|it is|is this"
+    r"|it be|it not be"
     r"|(?:have|has) \w+ got|ruled out)\b",
     re.I,
 )
 _ENTITLEMENT = re.compile(
     r"^wh(?:at|ich)\b(?!.*\b(?:time|day|date|form|address)\b).*"
-    r"\b(?:get|claim|apply|applies|qualify|entitled|eligible|(?:there|is|right|best|open|available) (?:for|to)"
+    r"\b(?:get|claim|apply|applies|qualify|entitled|eligible|available|(?:there|is|right|best|open"
+    r"|available) (?:for|to)"
     r"|have|join|choose|suits?|fits?)"
     r"(?: (?:for|to|back|me|us|here|now|today|in|my|our|this|case|situation|them|him|her))*\W*$",
     re.I,
@@ -29,7 +32,8 @@ _RULES_OUT = re.compile(r"\b(?:rul(?:ed?|es) (?:\w+ )?out|exclude[ds]?|eliminate
 _OBLIGES = re.compile(r"\b(?:must|needs?|ha(?:ve|s) to|required?|mandatory|should)\b", re.I)
 _NEGATIVE_COLUMN = re.compile(r"\b(?:not|cannot|can['’]t|exclu\w+|except\w*|unless|ineligible)\b", re.I)
 _BENEFIT_COLUMN = re.compile(
-    r"\b(?:amount|award|you (?:get|receive)|value|pays?|benefit|price|cost|fee|discount|covers|offers?|for what)\b",
+    r"\b(?:amount|apr|rate|interest|term|award|you (?:get|receive)|value|pays?|benefit|price|cost|fee|discount"
+    r"|covers|offers?|for what)\b",
     re.I,
 )
 _NO_CONDITION = re.compile(
@@ -79,7 +83,7 @@ def sets_conditions(quotes: Sequence[Quote]) -> bool:
     headers = " ".join(header for block in blocks_in(quotes) for header, _ in block.cells)
     return bool(
         ELIGIBILITY.search(f"{text} {headers}")
-        or re.search(r"\bmust\b|\bwho can\b|\bminimum\b", f"{text} {headers}", re.I)
+        or re.search(r"\bmust\b|\bwho can\b|\b(?:needed|required)\b|\bminimum\b", f"{text} {headers}", re.I)
     )
 
 
@@ -124,6 +128,18 @@ def bearing_of(rule: Rule, question: str, name: str = "") -> float:
     wanted, words = content_words(name or split_message(question)[1] or question), content_words(rule.effect)
     overlap = max(coverage(wanted, words), coverage(words, wanted))
     is_general = ELIGIBILITY.search(rule.effect) or FORBIDS.search(rule.effect)
+    # Under a scheme's own name, "you cannot borrow one if" is about that scheme, whatever its verb.
+    if (
+        name
+        and (rule.role == "denies" or rule.exceptions)
+        and re.match(r"(?:you|we) (?:can|may|will)\b", rule.effect, re.I)
+    ):
+        return max(overlap, _BEARS_ON)
+    if rule.role == "requires" and not words and not name:
+        # "Visitors must wear a badge" says nothing of reading email, though it stands in the same section.
+        first = rule.conditions[0][0].text
+        about = content_words(f"{first} {rule.origin['passage']['heading']}") & wanted
+        return _BEARS_ON if about or re.match(r"(?:you|your|it|they|there)\b", first, re.I) else 0.0
     if not words or (is_general and not is_command(rule.effect) and (name or not _OBLIGES.search(question))):
         return max(overlap, _BEARS_ON)
     return overlap
@@ -166,6 +182,9 @@ def _cell(header: str, cell: str, row: Block) -> Requirements:
         r"\b(?:who|conditions?|criteria|requirements?|must|if)\b", header, re.I
     )
     excludes = _NEGATIVE_COLUMN.search(header)
+    # "£500 to £3,000" limits what may be asked for, where "up to £3,000" only says what is given.
+    if _BENEFIT_COLUMN.search(header) and any(-math.inf < q.low < q.high < math.inf for q in find_quantities(cell)):
+        return cut_clause(f"the {header.lower()} is {cell}", row.quote)
     if _NO_CONDITION.fullmatch(cell) or (
         not (lists_them or excludes) and (_BENEFIT_COLUMN.search(header) or REMEDY.search(header))
     ):

@@ -57,7 +57,17 @@ def subjects_in(passages: Sequence[Passage]) -> list[Subject]:
         for parent, _, last in [heading.rpartition(" > ")]
         if not _NO_SUBJECT.match(name := _NUMBERING.sub("", last, count=1) if _NUMBERING.match(last) else last)
     ]
-    return named + inner
+    return named + [_with_paragraphs(subject, passages) for subject in inner]
+
+
+def _with_paragraphs(subject: Subject, passages: Sequence[Passage]) -> Subject:
+    """A table's row, with the paragraphs around the table that open with its name."""
+    if subject.family[0] != "table" or len(subject.name) < 5:
+        return subject
+    table = subject.quotes[0]["passage"]
+    beside = (p for p in passages if p["source"] == table["source"] and "|" not in p["text"])
+    opening = re.compile(rf"(?:(?:for|with|the|an?) ){{0,2}}{re.escape(subject.name)}\b", re.I)
+    return subject._replace(quotes=[*subject.quotes, *(whole(p) for p in beside if opening.match(p["text"]))])
 
 
 def section_of(passage: Passage) -> str | None:

@@ -26,21 +26,23 @@ _SIGNS = re.compile(r"\b(?:symptoms?|signs?|look|see|notice|recogni[sz]e|spot|in
 _LEAD = re.compile(
     r"(?:.*?\b(?:you (?:will|should|can) (?:also )?(?:find|see|notice|hear|feel|smell|get)|the (?:\w+ )?"
     r"(?:difference|giveaway|clue|sign|symptom|tell)s? (?:is|are)|look (?:out )?for|check (?:whether|if))(?: that)?:? "
-    r"|(?:here|again|also|typically|usually|often|in this case|this time|however|then|but|and|so)(?: too)?,? )+",
+    r"|(?:un)?like [^,]+, |.*? shows (?:itself|up) as |(?:here|again|also|typically|usually|often|in this case"
+    r"|this time|however|then|but|and|so)(?: too)?,? )+",
     re.I,
 )
 _SETTING = re.compile(r"(?:when|if|once|because|as|since) [^,]+, ", re.I)
 _ASIDE = re.compile(
     r"(?:this|that|these|we|our)\b|you will need|it (?:is(?! .*\d)|takes|can|may|will|sounds|happens|usually"
     r"|often)\b|.*\b(?:we|can|may|might|should"
-    r"|must|costs?|common\w*|caused by|happens when|mistaken|speaking|over time|warranty|recommend\w*"
+    r"|must|costs?|common\w*|caused by|happens when|mistaken|helps|speaking|over time|warranty|recommend\w*"
     r"|harm\w*)\b(?! not\b)",
     re.I,
 )
 _JOINT = re.compile(r"; |,? (?:and|but|although|even though|though|while|whereas|yet) |, (?=(?:the|there|it|no) )")
 _CONSEQUENCE = re.compile(r"(?:, (?:so|which|because|as)| because|, especially) (?!the \w+ is\b).*")
 _PADDING = re.compile(
-    r", (?:often|sometimes|usually|typically) .*| (?:as well|too|whatever|as usual)$|(?<= )as (?=\w+ as ever)| as ever"
+    r", (?:on any|in any|often|sometimes|usually|typically) .*| (?:as well|too|whatever|as usual)$"
+    r"|(?<= )as (?=\w+ as ever)| as ever"
 )
 _EMPTY = re.compile(r"\W*(?:any|either|varies|n/?a|variable)?\W*", re.I)
 
@@ -101,7 +103,9 @@ def _sentence(name: str, sentence: str, origin: Quote) -> Requirements:
     if is_command(sentence) or sentence.endswith("?"):
         return []
     sentence = _SETTING.sub("", sentence, count=1) if _SETTING.match(sentence) else sentence
-    clauses = [_lowered(clause) for clause in _clauses(sentence.rstrip(" .!")) if not _ASIDE.match(clause)]
+    found = _clauses(sentence.rstrip(" .!"))
+    found = [] if re.search(r"\bhelps\b", found[0]) else [part for clause in found for part in clause.split(", with ")]
+    clauses = [_lowered(clause) for clause in found if not _ASIDE.match(clause)]
     named = content_words(name)
     told = [c for c in clauses if content_words(c) and not is_command(c) and coverage(content_words(c), named) < 1]
     return [[Condition(clause, origin)] for clause in told]
@@ -114,7 +118,8 @@ def _clauses(sentence: str) -> list[str]:
     for joint in _JOINT.finditer(sentence):
         following = _JOINT.split(sentence[joint.end() :], maxsplit=1)[0]
         opens = re.match(rf"(?:{DETERMINER}|there|it|they|you)\b", following, re.I) or joint[0] != " and "
-        if joint[0] == "; " or (opens and subject_of(following) and len(sentence[start : joint.start()].split()) > 1):
+        is_sure = joint[0] == "; " or (joint[0] == ", and " and following.startswith("the "))
+        if is_sure or (opens and subject_of(following) and len(sentence[start : joint.start()].split()) > 1):
             clauses.append(sentence[start : joint.start()])
             start = joint.end()
     clauses = [_PADDING.sub("", _CONSEQUENCE.sub("", clause)) for clause in [*clauses, sentence[start:]]]

@@ -46,5 +46,5 @@ async def infer(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState],
 async def entail(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState], str]:
     premises = await tested(deps.reasoner, branch["candidate"]["premises"], branch["problem"])
     if branch["candidate"]["subject"]["diagnosis"]:
-        premises = with_doubts(premises, deps.calibration)
+        premises = with_doubts(premises, deps.calibration, alone=branch["problem"]["form"] == "yes_no")
     return premises, ", ".join(verdict_of(premise, deps.calibration) for premise in premises) or "nothing to test"

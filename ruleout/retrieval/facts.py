@@ -87,6 +87,8 @@ def _is_the_one(value: Quantity, fact: Fact, clause: str, limit: Quantity, condi
         ):
             return None if value.dimension == "number" and re.search(r"\bof \d+\b", clause) else False
         own = bool(_OWN_AGE.search(fact.text[: value.start])) or not _DEPENDANT.search(clause)
+        if re.match(r"(?:the|an?) (?!child)", condition):  # "The pupil" is whoever is asked about.
+            return True if len([q for q in find_quantities(fact.text) if q.dimension == "age"]) == 1 else None
         return own == (not _DEPENDANT.search(condition[: limit.end + 12]))
     past = re.search(rf"\b(?:ago|{'|'.join(_LATELY)})\b", fact.text[value.start : value.end + 5], re.I)
     if limit.dimension == "duration" and _DEADLINE.match(condition, limit.start):

@@ -1,5 +1,6 @@
 """Finds the rule that a yes-or-no question asks about, or the faults or schemes that a person's case may fall under."""
 
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -151,7 +152,8 @@ def _calls_for_conditions(case: Case, passage: Passage) -> bool:
     )
     asks_who_qualifies = ELIGIBILITY.search(in_statement_order(case.asked))
     if not case.facts:
-        return is_the_effect or bool(asks_who_qualifies)
+        by_name = re.search(r"\b(?:eligible|qualify|entitled)\b", case.asked, re.I)
+        return (is_the_effect or bool(by_name)) and not find_quantities(case.asked)
     # Facts in passing ("I'm new here, can I …?") call for conditions only where a rule speaks of them.
     stated = content_words(" ".join(fact.text for fact in case.facts))
     conditions = [c for rule in rules for part in rule.conditions + rule.exceptions for c in part]
@@ -176,6 +178,11 @@ def _says_who_qualifies(subject: Subject) -> bool:
 
 def _is_all_that_is_asked(asked: str, name: str) -> bool:
     """ "Can I get the Carer's Grant?", and not "Is the Carer's Grant taxed?"."""
+    asks_for_it = re.search(
+        r"\b(?:can|could|may|do|would) .*\b(?:get|have|borrow|claim|qualify)\b|\belig[ia]ble\b", asked, re.I
+    )
+    if asks_for_it and len(content_words(name)) > 1 and content_words(name) <= content_words(asked):
+        return True
     return len(content_words(asked) - content_words(name) - ABOUT_A_SUBJECT) <= 1
 
 

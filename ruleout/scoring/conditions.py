@@ -9,7 +9,7 @@ from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import Candidates, CandidateState, PremiseState, Standings, ranked
 from ruleout.scoring.verdicts import for_and_against, verdict_of
 
-_SEVERAL = 3
+_SEVERAL = 2
 _ENOUGH_SYMPTOMS = 0.6
 """The share of a fault's symptoms that must be seen while a rival still fits."""
 _SAME_MATTER = 0.5
@@ -158,7 +158,9 @@ def _explains(candidate: CandidateState, found: dict[str, Standing], label: str)
     if any(not any(rival) for rival in rivals):  # Nothing is known of it, so nothing was tested.
         return _is_met(candidate, own) and all(len(own.held) > len(rival.held) for rival in rivals)
     best = max((len(rival.held) for rival in rivals), default=0)
-    return len(own.held) > best and (not rivals or len(own.held) - best > 1 or _is_met(candidate, own))
+    return len(own.held) > best and (
+        (not rivals and own.share_held >= 0.5) or len(own.held) - best > 1 or _is_met(candidate, own)
+    )
 
 
 def _chance(standing: Standing) -> float:
@@ -168,8 +170,11 @@ def _chance(standing: Standing) -> float:
     return min([1.0, *held, *(1 - chance for chance in against)]) * 0.5 ** (len(standing.unknown) or not any(standing))
 
 
-def with_doubts(symptoms: list[PremiseState], calibration: Calibration) -> list[PremiseState]:
-    """Where several symptoms fit, one that seems not to must fail clearly, or it stays unknown."""
-    if sum(verdict_of(premise, calibration) == "entailed" for premise in symptoms) < _SEVERAL:
+def with_doubts(symptoms: list[PremiseState], calibration: Calibration, alone: bool) -> list[PremiseState]:
+    """Where several symptoms fit, one that seems not to must fail clearly, or it stays unknown.
+
+    A fault that is asked about `alone` has no rival to do better, so one symptom that fits is enough for that.
+    """
+    if sum(verdict_of(premise, calibration) == "entailed" for premise in symptoms) < _SEVERAL - alone:
         return symptoms
     return [{**premise, "outweighed": True} for premise in symptoms]

@@ -1,4 +1,4 @@
-"""The Python interface. SettingKeywords are the command line's flags; docs/python.md lists them."""
+"""The Python interface. SettingKeywords are the command line's flags; docs/command-line.md lists them."""
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence

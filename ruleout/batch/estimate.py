@@ -63,6 +63,9 @@ def _calls(question: Question, deps: Dependencies) -> Calls:
     combining = len(combinations(question.options))
     one_by_one = question.kind == "all" or combining or (given and made_positive(question.question))
     fast = settings.effort == "fast"
-    checked = candidates - combining if one_by_one else min(candidates, 1 if fast else deps.reasoner.most_compared)
-    restates = not (fast or plain_premise(question.question, form, "it") or asks_for_a_statement(question.question))
+    most_checked = 1 if fast or form in ("yes_no", "statement") else deps.reasoner.most_compared
+    checked = candidates - combining if one_by_one else min(candidates, most_checked)
+    restates = form != "statement" and not (
+        fast or plain_premise(question.question, form, "it") or asks_for_a_statement(question.question)
+    )
     return Calls(proposes + checked * (restates + asks), (checked if one_by_one else 1) + checked)

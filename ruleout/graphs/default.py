@@ -20,7 +20,7 @@ from ruleout.nodes.prune import prune, recalibrate
 from ruleout.nodes.route import match, narrow
 from ruleout.nodes.situate import situate
 from ruleout.nodes.survey import survey
-from ruleout.scoring.backtracking import can_afford, way_back, worth_checking
+from ruleout.scoring.backtracking import can_afford, way_back, worth_checking, worth_checking_again
 from ruleout.scoring.candidates import Move, failures
 
 
@@ -32,7 +32,7 @@ def build(deps: Dependencies) -> Builder:
         )
 
     def check_revived(state: Run) -> list[Send]:
-        return branches(state, [c for c in state["candidates"].values() if c["revived"]], wide=True)
+        return branches(state, worth_checking_again(state), wide=True)
 
     def settled_or_not(state: Run) -> Literal["settled", "in doubt"]:
         back = way_back(state, deps.policy(state["problem"]))

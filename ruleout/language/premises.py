@@ -32,14 +32,10 @@ def completed(question: str, answer: str) -> str | None:
     return f"{question.rstrip(' .…:')} {answer}"
 
 
-def faithful(statement: str, question: str, answer: str) -> bool:
-    """A small model may drop the answer or the question, or put in the answer that it prefers."""
-    kept, answered, asked = stems(statement), stems(answer), stems(sentences(one_line(question))[-1])
-    exact = {stem for stem in answered if stem.isdigit() or stem in ("no", "not")}
-    keeps_answer = exact <= kept and len(answered & kept) >= 0.75 * len(answered)
-    if not answered:
-        keeps_answer = answer.casefold() in statement.casefold()
-    return keeps_answer and len(asked & kept) >= 0.5 * len(asked)
+def keeps_the_question(statement: str, question: str) -> bool:
+    """Whether it has half of the question's words. Asked to restate one, a small model may write only the answer."""
+    asked = stems(sentences(one_line(question))[-1])
+    return len(asked & stems(statement)) >= 0.5 * len(asked)
 
 
 def stems(text: str) -> set[str]:

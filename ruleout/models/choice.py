@@ -75,7 +75,7 @@ def _reasoner(model: Model, settings: Settings) -> Reasoner:
     if provider.lower() == "local":
         from ruleout.models.embedded.reasoner import DEFAULT_MODEL, EmbeddedReasoner
 
-        return EmbeddedReasoner(name or DEFAULT_MODEL, fast=settings.effort == "fast")
+        return EmbeddedReasoner(name or DEFAULT_MODEL)
     if provider and name.strip():
         return ChatReasoner(named_provider(provider.strip().lower(), name.strip(), settings), settings)
     named = repr(model) if isinstance(model, str) else f"of type {type(model).__name__}"

@@ -1,6 +1,6 @@
 """Lays a question out in a prompt that asks for a freely written reply."""
 
-from ruleout.models.prompts import Prompts, described, show_options, show_passages
+from ruleout.models.prompts import Prompts, described, show_options
 from ruleout.question import choices_of, preamble
 from ruleout.scoring.candidates import Standings
 
@@ -13,7 +13,7 @@ _INSTRUCTIONS = {
 
 
 def free_prompt(prompts: Prompts, name: str, state: Standings, **fields: str) -> str:
-    problem, evidence = state["problem"], show_passages(state["passages"])
+    problem, evidence = state["problem"], prompts.show(state["passages"])
     options = show_options(described(problem, choices_of(problem), _DESCRIPTION_WORDS))
     laid_out = {
         "examples": preamble(problem),

@@ -56,6 +56,10 @@ class Prompts:
     def fill(self, name: str, /, **fields: object) -> str:
         return self.templates[name].format(**fields)
 
+    def show(self, passages: Sequence[Passage]) -> str:
+        """The passages as they stand in a prompt."""
+        return show_passages(passages)
+
     @property
     def digest(self) -> str:
         return hashlib.sha256(json.dumps(self.templates, sort_keys=True).encode()).hexdigest()

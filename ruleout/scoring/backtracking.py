@@ -2,13 +2,13 @@
 
 import math
 
-from ruleout.language.labels import is_no
 from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import (
     Candidates,
     CandidateState,
     Move,
     Standings,
+    claim_of,
     is_claim,
     is_open,
     is_situation,
@@ -33,8 +33,8 @@ _MOST_CHECKED = 12
 
 def worth_checking(state: Standings, policy: Policy, most_compared: int) -> list[CandidateState]:
     plain = plain_candidates(state)
-    if is_claim(state["problem"]) and policy.excerpting(state["problem"]):
-        return [candidate for candidate in plain if not is_no(candidate["text"])]
+    if (claim := claim_of(state)) and policy.has_sources:
+        return [claim]
     if state["round"] > 1:
         # The fallen have had their check, unless a second look has made one of them the favourite.
         favourite = max(plain, key=lambda candidate: candidate["prior"])
@@ -46,7 +46,7 @@ def worth_checking(state: Standings, policy: Policy, most_compared: int) -> list
         finalists = [c for c in finalists if c["prior"] >= _COULD_WIN * finalists[0]["prior"]]
         if len(finalists) == 1 and not policy.has_sources:
             return []
-    return [candidate for candidate in plain if candidate in finalists]
+    return [claim] if claim else [candidate for candidate in plain if candidate in finalists]
 
 
 def way_back(state: Trace, policy: Policy) -> tuple[Move, str] | None:
@@ -97,6 +97,11 @@ def narrowly_fallen(state: Standings, policy: Policy) -> list[CandidateState]:
         and candidate["probability"] >= _NARROWLY * calibration.fall_below
         and not is_contradicted(candidate, calibration)
     ][:2]
+
+
+def worth_checking_again(state: Standings) -> list[CandidateState]:
+    claim = claim_of(state)
+    return [claim] if claim else [candidate for candidate in state["candidates"].values() if candidate["revived"]]
 
 
 def revived(state: Standings, policy: Policy) -> Candidates:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated, Literal, NotRequired, TypedDict
 
 from ruleout.errors import BudgetError, CallError
-from ruleout.language.labels import labels_for
+from ruleout.language.labels import is_no, labels_for
 from ruleout.language.quotes import Passage, Quote
 from ruleout.question import Problem
 
@@ -192,3 +192,10 @@ def is_situation(state: Standings) -> bool:
 def is_claim(problem: Problem) -> bool:
     """Whether it is one claim, which the evidence entails, contradicts or leaves open."""
     return problem["form"] in ("yes_no", "statement")
+
+
+def claim_of(state: Standings) -> CandidateState | None:
+    """Of Yes and No, the one that is checked. The other denies its premise, and needs no check of its own."""
+    if not is_claim(state["problem"]) or len(state["candidates"]) != 2:
+        return None
+    return next(candidate for candidate in state["candidates"].values() if not is_no(candidate["text"]))

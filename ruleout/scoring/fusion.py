@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from ruleout.language.labels import is_no
 from ruleout.scoring.agreement import agree_against
 from ruleout.scoring.calibration import Calibration, Fit, Weights
 from ruleout.scoring.candidates import (
@@ -11,7 +10,7 @@ from ruleout.scoring.candidates import (
     CandidateState,
     PremiseState,
     Standings,
-    is_claim,
+    claim_of,
     is_open,
     is_situation,
     stand_alone,
@@ -27,8 +26,10 @@ def pruned(state: Standings, policy: Policy) -> Candidates:
     calibration = policy.calibration
     if is_situation(state):
         return by_conditions(state, calibration)
-    if is_claim(state["problem"]) and policy.excerpting(state["problem"]) and len(state["candidates"]) == 2:
-        return _as_opposites(state["candidates"], calibration)
+    if claim := claim_of(state):
+        state = {**state, "candidates": {label: _side_of(claim, c) for label, c in state["candidates"].items()}}
+        if policy.excerpting(state["problem"]):
+            return {label: _by_verdict(side, calibration) for label, side in state["candidates"].items()}
     weights = policy.weights(state["problem"])
     candidates = {label: _with_parts(candidate, state) for label, candidate in state["candidates"].items()}
     if stand_alone(state):
@@ -59,16 +60,18 @@ def falls_below(leading: float, calibration: Calibration, backed: bool = False) 
     return threshold * min(1, 4 * leading)
 
 
-def _as_opposites(candidates: Candidates, calibration: Calibration) -> Candidates:
-    """A claim is judged once, and No denies it. What is left open goes half to each."""
-    claim = next(candidate for candidate in candidates.values() if not is_no(candidate["text"]))
-    after: Candidates = {}
-    for label, candidate in candidates.items():
-        premises: list[PremiseState] = [{**premise, "denied": candidate is not claim} for premise in claim["premises"]]
-        support, objection = for_and_against(premises[0]) if premises else (0.0, 0.0)
-        side: CandidateState = {**candidate, "premises": premises, "probability": (1 + support - objection) / 2}
-        after[label] = {**side, "fallen": is_contradicted(side, calibration)}
-    return after
+def _side_of(claim: CandidateState, candidate: CandidateState) -> CandidateState:
+    """A claim is judged once, and No denies it."""
+    if candidate["label"] == claim["label"]:
+        return claim
+    premises: list[PremiseState] = [{**premise, "denied": not premise["denied"]} for premise in claim["premises"][:1]]
+    return {**candidate, "premises": premises, "failure": claim["failure"]}
+
+
+def _by_verdict(side: CandidateState, calibration: Calibration) -> CandidateState:
+    """For Yes or No with no comparison. What the judge leaves open goes half to each."""
+    support, objection = for_and_against(side["premises"][0]) if side["premises"] else (0.0, 0.0)
+    return {**side, "probability": (1 + support - objection) / 2, "fallen": is_contradicted(side, calibration)}
 
 
 def _evidence_score(candidate: CandidateState, weights: Weights) -> float:

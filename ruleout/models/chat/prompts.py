@@ -52,6 +52,9 @@ class ChatPrompts(Prompts):
     def __init__(self, replacements: Mapping[str, str] | None = None) -> None:
         super().__init__(TEMPLATES, replacements)
 
+    def show(self, passages: Sequence[Passage]) -> str:
+        return numbered(passages)[0]
+
     def fill(self, name: str, /, **fields: object) -> str:
         if evidence := str(fields.get("evidence", "")).strip():
             fields["evidence"] = f"<evidence>\n{_TAG.sub('&lt;', evidence)}\n</evidence>\n\n"

@@ -150,7 +150,7 @@ class ChatReasoner:
         options = problem["options"] if len(problem["options"]) <= _MOST_OPTIONS_SHOWN else []
         laid_out = {
             "examples": preamble(problem),
-            "evidence": numbered(passages)[0],
+            "evidence": self.prompts.show(passages),
             "question": problem["question"],
             "options": show_options(options if problem["kind"] == "order" else sorted(options), "- {text}\n"),
         }

@@ -7,7 +7,7 @@ from ruleout.errors import InputError
 from ruleout.language.foreign import is_foreign
 from ruleout.language.grammar import as_sentence, in_statement_order
 from ruleout.language.labels import labels_for, yes_and_no
-from ruleout.language.premises import completed, faithful
+from ruleout.language.premises import completed, keeps_the_question
 from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.sentences import count_words, one_line, sentences
 from ruleout.models.embedded.engine import Decoding
@@ -77,10 +77,8 @@ class EmbeddedReasoner:
     evidence_words = 300
     most_compared = 8
 
-    def __init__(
-        self, model: str = DEFAULT_MODEL, prompts: Mapping[str, str] | None = None, fast: bool = False
-    ) -> None:
-        self._model, self._fast = T5(model), fast
+    def __init__(self, model: str = DEFAULT_MODEL, prompts: Mapping[str, str] | None = None) -> None:
+        self._model = T5(model)
         self.name = f"local:{model}"
         self.prompts = Prompts(TEMPLATES, prompts)
         self.calibration = _FITTED.model_copy(update={"fitted": model == DEFAULT_MODEL and not prompts})
@@ -146,14 +144,13 @@ class EmbeddedReasoner:
         if statement := completed(question, candidate):
             return [statement]
         asked = one_line(question if count_words(question) <= 60 else sentences(question)[-1])
-        says_yes = candidate.casefold() == "yes"
-        if says_yes and (turned := in_statement_order(asked)) != asked.rstrip(" ?"):
-            return [as_sentence(turned)]
-        # Question and answer side by side are judged nearly as well as one sentence, which is slow to write.
-        if says_yes or not self._fast:
+        # Any other answer is judged as well beside its question as in one sentence, which is slow to write.
+        if candidate.casefold() == "yes":
+            if (turned := in_statement_order(asked)) != asked.rstrip(" ?"):
+                return [as_sentence(turned)]
             prompt = self.prompts.fill("restate", question=asked, candidate=candidate)
             ((statement, _),) = await self._model.generate(prompt, Decoding(length=96))
-            if faithful(statement, question, "" if says_yes else candidate):
+            if keeps_the_question(statement, question):
                 return [statement]
         return [f"{asked} {one_line(candidate)}"]
 

@@ -10,7 +10,7 @@ import pytest
 from ruleout import InputError, asolve, solve
 from ruleout.errors import CallError
 from ruleout.language.foreign import is_foreign
-from ruleout.language.premises import completed, faithful
+from ruleout.language.premises import completed, keeps_the_question
 from ruleout.language.quotes import quoted
 from ruleout.models.embedded import reasoner, t5
 from ruleout.models.embedded.device import load_translator
@@ -206,8 +206,9 @@ def test_a_premise_is_judged_on_the_sentence_that_shares_its_rare_words():
     assert " ".join(map(quoted, in_order)) == text
 
 
-def test_fast_effort_writes_nothing(small_model, handbook):
-    result = solve(LAPTOP, STEPS, docs=handbook, model=small_model, effort="fast")
+@pytest.mark.parametrize("effort", ["fast", "thorough"])
+def test_a_choice_is_made_without_writing(small_model, handbook, effort):
+    result = solve(LAPTOP, STEPS, docs=handbook, model=small_model, effort=effort)
 
     assert (result.status, result.answer) == ("answered", ["B"])
     assert result.usage.output_tokens == result.usage.calls
@@ -254,6 +255,6 @@ def test_among_statements_each_option_is_its_own_premise(question, small_model):
     assert [candidate.premises[0].text for candidate in result.candidates] == ["Oslo is cold.", "Lima is cold."]
 
 
-def test_a_restatement_that_changes_the_answer_is_not_used():
-    assert faithful("Employees get 20 days.", "How many days do employees get?", "20")
-    assert not faithful("Employees get 25 days.", "How many days do employees get?", "20")
+def test_a_restatement_that_drops_the_question_is_not_used():
+    assert keeps_the_question("Employees get paid leave.", "Do employees get paid leave?")
+    assert not keeps_the_question("Yes, they do.", "Do employees get paid leave?")

@@ -27,7 +27,7 @@ _NARROWLY = 0.1
 _CLEAR = 0.88
 """A second comparison hardly ever unseats a leader this probable."""
 _COULD_WIN = 0.25
-"""With this share of the leader's prior, a candidate is worth a check even in a fast run."""
+"""With this share of the leader's prior, a candidate is worth a check in a fast run, or a second check."""
 _MOST_CHECKED = 12
 
 
@@ -36,9 +36,11 @@ def worth_checking(state: Standings, policy: Policy, most_compared: int) -> list
     if (claim := claim_of(state)) and policy.has_sources:
         return [claim]
     if state["round"] > 1:
-        # The fallen have had their check, unless a second look has made one of them the favourite.
+        # The fallen and the far behind have had their check, unless a second look has made one the favourite.
         favourite = max(plain, key=lambda candidate: candidate["prior"])
         plain = [c for c in plain if not c["fallen"] or c is favourite]
+        if not stand_alone(state):
+            plain = [c for c in plain if c["prior"] >= _COULD_WIN * favourite["prior"] or not is_judged(c)]
     if stand_alone(state):
         return plain
     finalists = sorted(plain, key=lambda candidate: -candidate["prior"])[: max(_MOST_CHECKED, most_compared)]
@@ -78,7 +80,8 @@ def way_back(state: Trace, policy: Policy) -> tuple[Move, str] | None:
 
 def _can_hold_a_run_off(state: Standings, policy: Policy) -> bool:
     plain_rivals = not (stand_alone(state) or state["negated"] or is_open(state["problem"]))
-    asked_already = is_claim(state["problem"])
+    # A second look has compared them in the opposite order, and Yes and No have no order.
+    asked_already = is_claim(state["problem"]) or "look again" in state["moves"]
     return plain_rivals and not asked_already and policy.weights(state["problem"]).run_off > 0
 
 

@@ -121,6 +121,8 @@ class Calibration(_Frozen):
     answer_above: float = 0.7
     answer_unquoted_above: float = 0.7
     """Where nothing is searched, so that an answer needs no quote."""
+    answer_jointly_above: float = 0.0
+    """For a choice that is answered on a quote: how sure the comparison and the check must be, taken together."""
     entailed_above: float = 0.5
     contradicted_above: float = 0.8
     excerpting: Excerpting | None = None
@@ -129,6 +131,8 @@ class Calibration(_Frozen):
     """As `entailed_above` and `contradicted_above`, for a condition that is tested against a person's facts."""
     phrase_above: float = 0.8
     """The same for a condition that only names a kind of thing, which a model is too ready to judge."""
+    shared_word: float = 0.0
+    """What a condition's log-odds of failing gain if the facts have one of its words, and lose if they have none."""
     fit: Fit | None = None
     claims: ClaimWeights = ClaimWeights()
 

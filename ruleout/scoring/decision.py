@@ -9,11 +9,12 @@ from ruleout.result import CONTENDER, Outcome, Reason, Status, UnsureReason
 from ruleout.scoring.agreement import agree_on
 from ruleout.scoring.backtracking import can_afford, way_back
 from ruleout.scoring.calibration import Calibration
-from ruleout.scoring.candidates import CandidateState, Standings, failures, is_open, is_situation, ranked
+from ruleout.scoring.candidates import CandidateState, Standings, failures, is_open, is_situation, ranked, stand_alone
 from ruleout.scoring.conditions import chosen_by_conditions, missing_condition
+from ruleout.scoring.odds import from_log_odds, log_odds
 from ruleout.scoring.policy import Policy
 from ruleout.scoring.trace import Trace
-from ruleout.scoring.verdicts import is_contradicted, is_quoted, is_supported
+from ruleout.scoring.verdicts import for_and_against, is_contradicted, is_quoted, is_supported
 
 
 class Decision(NamedTuple):
@@ -88,6 +89,8 @@ def _doubt(state: Standings, policy: Policy, chosen: list[CandidateState]) -> Un
     one_of_given = state["problem"]["kind"] == "one" and state["problem"]["options"]
     if one_of_given and any(other["probability"] >= CONTENDER and is_supported(other, calibration) for other in others):
         return "close_call"
+    if one_of_given and _is_a_plain_choice(state, policy) and _jointly(chosen[0]) < calibration.answer_jointly_above:
+        return "close_call"
     certainties = [candidate["probability"] for candidate in chosen]
     if state["problem"]["kind"] == "all":
         certainties += [1 - other["probability"] for other in others]
@@ -95,6 +98,17 @@ def _doubt(state: Standings, policy: Policy, chosen: list[CandidateState]) -> Un
     if fit := policy.fit(state["problem"]):
         needed = fit.answer_above
     return "close_call" if not chosen or min(certainties) < needed else None
+
+
+def _is_a_plain_choice(state: Standings, policy: Policy) -> bool:
+    problem = state["problem"]
+    is_unusual = state["negated"] or stand_alone(state) or problem["among_statements"] or policy.fit(problem)
+    return policy.needs_quotes and problem["form"] == "choice" and not is_unusual
+
+
+def _jointly(leader: CandidateState) -> float:
+    """A leader's share only says that it beats its rivals, which it may do where the documents back none of them."""
+    return from_log_odds(log_odds(leader["prior"]) + log_odds(for_and_against(leader["premises"][0])[0]))
 
 
 def after_outages(decision: Decision, state: Trace) -> Decision:

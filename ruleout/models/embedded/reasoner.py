@@ -54,18 +54,20 @@ _FITTED = Calibration(
         clear_above=0.9,
     ),
     excerpting=Excerpting(
-        claim_words=70, answer_words=130, least_relevance=-7.5, surely_relevant=3, settled_above=0.72, answers_above=0.5
+        claim_words=70, answer_words=130, least_relevance=-7.5, surely_relevant=3, settled_above=0.8, answers_above=0.5
     ),
-    holds_above=0.85,
+    holds_above=0.75,
     fails_above=0.65,
     phrase_above=0.98,
+    shared_word=1.0,
     link=0.42,
     continuity=0.22,
     whole_text=0.5,
-    fall_below=0.065,
-    fall_below_if_backed=0.12,
+    fall_below=0.035,
+    fall_below_if_backed=0.07,
     answer_above=0.66,
     answer_unquoted_above=0.8,
+    answer_jointly_above=0.975,
     entailed_above=0.7,
     contradicted_above=0.94,
 )

@@ -20,7 +20,18 @@ _RUNS_ON = re.compile(
     r"|what(?:['’]?s| is) (?:wrong|the (?:fault|problem|cause))\b)",
     re.I,
 )
-_CLAUSE = re.compile(rf"when (?!{_VERB}\b)|(?:do not|don['’]?t (?!I\b|we\b))|(?:do|have) (?:a|the following)\b", re.I)
+_SUBJECT = r"(?:I|we|you|he|she|they|it|that|this|these|the|an?|my|our|your|there|any\w*|\w+s)\b"
+_CLAUSE = re.compile(
+    rf"when (?!{_VERB}\b)|(?:do not|don['’]?t (?!I\b|we\b))|(?:do|have) (?:a|the following)\b"
+    # A hurried statement leaves its subject out: "wont start", "have been ill".
+    rf"|(?:won|can|doesn|didn|isn|hasn|haven)['’]?t (?!{_SUBJECT})|(?:have|has|had) (?:been|got|had|no)\b",
+    re.I,
+)
+_GOES_ON = re.compile(
+    r"(?:[,;:]| [-–—]) (?=(?:I|I['’]?m|I['’]?ve|we|my|our|its?|the)\b)"
+    r"|,? (?:if|when|as|since|because|given that|now that|although|even though) (?=(?:I|I['’]?m|we|my|our|it|the)\b)",
+    re.I,
+)
 _INVERTED = re.compile(
     rf"(?:(?:{WH})\b(?: \w+){{0,3}}? )?{_VERB} (?:I|we|you|he|she|they|it|that|this|the|my|our|there)\b|what['’]?s\b",
     re.I,
@@ -61,6 +72,12 @@ def split_sentence(sentence: str) -> tuple[str, str]:
     if joint := min(joints, key=lambda joint: joint.start(), default=None):
         return sentence[: joint.start()].rstrip(" ,;:-–—"), sentence[joint.end() :]
     return ("", sentence) if marked else (sentence, "")
+
+
+def split_asked(asked: str) -> tuple[str, str]:
+    """The question itself, and the facts that it goes on to give: "can i apply, im 19", "Can I if I am 19?"."""
+    joint = _GOES_ON.search(asked)
+    return (asked[: joint.start()], asked[joint.end() :].rstrip(" ?")) if joint else (asked, "")
 
 
 def split_message(message: str) -> tuple[list[str], str]:

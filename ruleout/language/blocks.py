@@ -1,6 +1,7 @@
 """Reads a passage as the units that a person would quote: a sentence, a list with its lead-in, a table's row."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleout.language.quotes import Passage, Quote, quoted
@@ -57,6 +58,29 @@ def blocks_of(passage: Passage) -> list[Block]:
     return blocks
 
 
+def blocks_in(quotes: Sequence[Quote]) -> list[Block]:
+    """The blocks of parts of passages. A row keeps the header of its table."""
+    blocks = []
+    for quote in quotes:
+        passage, inside = quote["passage"], range(quote["start"], quote["end"])
+        if quoted(quote).startswith("|"):
+            blocks += [block for block in blocks_of(passage) if block.quote["start"] in inside]
+        else:
+            part = excerpt(quote)
+            found = [as_list(part)] if is_bare_list(part) else blocks_of(part)
+            blocks += [block._replace(quote=shifted(block.quote, quote)) for block in found]
+    return blocks
+
+
+def excerpt(quote: Quote) -> Passage:
+    return {**quote["passage"], "text": quoted(quote)}
+
+
+def shifted(inner: Quote, outer: Quote) -> Quote:
+    """A quote from an excerpt, back in the whole passage."""
+    return Quote(passage=outer["passage"], start=outer["start"] + inner["start"], end=outer["start"] + inner["end"])
+
+
 def whole(passage: Passage) -> Quote:
     return Quote(passage=passage, start=0, end=len(passage["text"]))
 
@@ -70,6 +94,8 @@ def as_list(passage: Passage) -> Block:
     """A bare list, under its heading."""
     text = passage["text"]
     rows = [(start - text.rfind("\n", 0, start) - 1, start, end) for start, end in lines(text)]
+    # A quote that starts at the first marker leaves off that line's indent.
+    rows[0] = (min(row[0] for row in rows[1:] or rows), *rows[0][1:])
     return Block(whole(passage), last_heading(passage), _items(text, rows, 0), [])
 
 

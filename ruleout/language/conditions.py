@@ -16,6 +16,7 @@ from ruleout.language.grammar import (
     subject_of,
     without_not,
 )
+from ruleout.language.lexicon import base_form, is_a_person, is_plural, third_person, verb_form
 from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Quote
 
@@ -23,7 +24,10 @@ Joint = Literal["all", "any"]
 
 _MOST_REQUIREMENTS = 6
 """That one "or" may be spread over."""
-_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\b(?:on|at) or (?:after|before|above|below)\b|\bwhether or not\b")
+_BRACKETS = re.compile(
+    r"\([^()]*\)|\[[^\[\]]*\]|\b(?:on|at) or (?:after|before|above|below)\b|\bwhether or not\b"
+    r"|\bor (?:below|above|higher|lower|better|worse)\b(?! than| \W?\d)"
+)
 _ASIDE = re.compile(
     r"(?:,| [-–—]) (?:for example|for instance|e\.g\.|find out|see |this |even if|regardless|whichever"
     r"|which ).*| because the .*",
@@ -41,6 +45,13 @@ _PREFIX = re.compile(
 )
 
 
+_THE_READER = re.compile(
+    r"(?:(?:the|an?|that|all|every|each) )?(?:applicant|candidate|claimant|participant|passenger|member|customer)s?"
+    r"|that person",
+    re.I,
+)
+
+
 class Condition(NamedTuple):
     text: str
     """A statement where the rule's wording allows one, and otherwise a noun phrase."""
@@ -49,6 +60,8 @@ class Condition(NamedTuple):
     """It must not hold."""
     key: str = ""
     """The words that tell it from the conditions beside it, if those are not all of its words."""
+    optional: bool = False
+    """A symptom that only some cases show. It counts for its fault, and never against it."""
 
 
 Requirements = list[list[Condition]]
@@ -72,6 +85,10 @@ def negation(requirements: Requirements) -> Requirements:
     return any_of([[c._replace(denied=not c.denied)] for c in requirement] for requirement in requirements)
 
 
+def distinct(requirements: Requirements) -> Requirements:
+    return list({str([(c.text, c.denied) for c in one]): one for one in requirements}.values())
+
+
 def joined(joint: Joint, parts: Iterable[Requirements]) -> Requirements:
     return all_of(parts) if joint == "all" else any_of(parts)
 
@@ -82,12 +99,17 @@ def cut_clause(text: str, origin: Quote, nouns: bool = True) -> Requirements:
     if exception:
         # "You must be 18 unless you are married" lets the married off.
         return any_of([cut_clause(text, origin, nouns), cut_clause(exception[0].rstrip(")"), origin, nouns)])
+    if len(parts := _split(text, r",? (?:provided(?: that)?|(?:as|so) long as|along with) ")) == 2:
+        rest = parts[1] if subject_of(parts[1]) else f"you have {parts[1]}"
+        return all_of([cut_clause(parts[0], origin, nouns), cut_clause(rest, origin, nouns)])
     joints: list[tuple[Joint, str]] = [("any", "or"), ("all", "(?:and|but)")]
-    for comma in (",", ""):  # A comma marks the outer joint.
-        for joint, word in joints:
+    for comma in (",", ""):  # A comma marks the outer joint, and so does an "either" after it.
+        for joint, word in joints[:: -1 if re.search(r" and (?:\w+ )?either ", text) else 1]:
             if len(parts := _clauses(text, rf"{comma or ',?'} (?i:{word}) (?:if |that |who )?")) > 1:
                 listed = [one for part in parts for one in _clauses(part, r", (?!which|who|such|like|including)")]
                 return joined(joint, (cut_clause(part, origin, nouns) for part in listed))
+    if both := re.fullmatch(r"(you (?:have|hold)) (an? [^,]+?),? and (an? [^,]+)", text):
+        return all_of(cut_clause(f"{both[1]} {thing}", origin, nouns) for thing in both.groups()[1:])
     if (owner := _WITH.fullmatch(text)) and "(" not in owner[1]:
         return all_of([cut_clause(owner[1], origin, nouns), cut_clause(f"you have {owner[2]}", origin, nouns)])
     if nouns and len(alternatives := _alternatives(text)) > 1:
@@ -98,7 +120,8 @@ def cut_clause(text: str, origin: Quote, nouns: bool = True) -> Requirements:
 def cut_enumeration(text: str, origin: Quote) -> Requirements:
     """Kinds of thing or person, of which one is enough, whether "and" or "or" joins them."""
     text = _CLOSING.sub("", _ASIDE.sub("", text))
-    parts = _split(text, r",? (?:and|or) (?![a-z]+ (?:[a-z]+ )?(?:who|that) )|, " if ", " in _masked(text) else " or ")
+    is_a_list = ", " in _masked(text) or (len(text.split()) <= 5 and not re.search(r" (?:of|for|in|to) ", text))
+    parts = _split(text, r",? (?:and|or) (?![a-z]+ (?:[a-z]+ )?(?:who|that) )|, " if is_a_list else " or ")
     return any_of(_single(part, origin) for part in parts)
 
 
@@ -124,22 +147,38 @@ def cut_list(opening: str, items: Sequence[Item], origin: Quote, default: Joint)
 
 
 def as_statement(text: str) -> str:
-    """ "you are 18" for "you be 18", which is what a "must" leaves behind."""
-    subject = subject_of(re.sub(r"\bbe\b", "is", text, count=1)) or ""
-    plural = bool(re.fullmatch(r"you|we|they|people|children|.*[^s]s", subject, re.I))
-    rest = text[len(subject) :]
-    if subject == "you":
-        rest = re.sub(r"^ (has|is|was)\b", lambda verb: {"has": " have", "is": " are", "was": " were"}[verb[1]], rest)
-    rest = re.sub(r"^ (not )?be\b", lambda m: f" {'are' if plural else 'is'}{' not' if m[1] else ''}", rest)
-    return subject + re.sub(
-        r"^ not have(?= \w+e[dn]\b)|^ not\b", lambda m: " have not" if m[0] != " not" else " do not", rest
-    )
+    """With its verb made to agree with its subject."""
+    subject = subject_of(re.sub(r"(?: not)? be\b", " is", text, count=1))
+    return agreeing(subject, text[len(subject) + 1 :]) if subject else text
+
+
+def agreeing(subject: str, predicate: str) -> str:
+    """ "you are 18" for "you" and "be 18", which is what a "must" leaves behind."""
+    is_anyone = re.fullmatch(r"an? \w+", subject, re.I) and is_a_person(subject.split()[1]) and "parent" not in subject
+    subject = "you" if is_anyone or _THE_READER.fullmatch(subject) else subject
+    words = re.match(r"((?:not |also |already |still |either )*)([a-z]+)\b", predicate)
+    if not subject or words is None or re.search(r" (?:will|would|can|may)(?: \w+)?$", subject):
+        return f"{subject} {predicate}".strip()
+    adverbs, verb, rest = words[1], words[2], predicate[words.end() :]
+    plural = subject.lower() in ("you", "we", "they") or is_plural(subject.split(" of ")[0].split()[-1])
+    if verb in ("be", "is", "are"):
+        return f"{subject} {'are' if plural else 'is'} {adverbs}".rstrip() + rest
+    if "not" in adverbs:
+        is_perfect = verb == "have" and verb_form("".join(rest.split()[:1])) in ("past", "participle")
+        helper = ("have" if plural else "has") if is_perfect else "do" if plural else "does"
+        return f"{subject} {helper} {adverbs}{'' if is_perfect else verb}".rstrip() + rest
+    if plural:
+        verb = "were" if verb == "was" else (verb_form(verb) == "singular" and base_form(verb)) or verb
+    elif verb_form(verb) == "base" and subject != "I" and not re.fullmatch(r"can|may|will|must|shall", verb):
+        verb = third_person(verb)
+    return f"{subject} {adverbs}{verb}{rest}"
 
 
 def _item(prefix: str, item: Item, origin: Quote, default: Joint) -> Requirements:
     text = _ITEM_JOINT.sub("", spelt_out(item.text).partition(". ")[0]).strip()
     if text[1:2].islower() and (opens_with_verb(text) or re.match(rf"(?:{DETERMINER}|{PRONOUN})\b", text, re.I)):
         text = text[0].lower() + text[1:]
+    prefix = "you" if _THE_READER.fullmatch(prefix) else prefix
     stands_alone = re.match(rf"(?:{PRONOUN})\b", text) or (
         subject_of(text) and re.fullmatch(PRONOUN, prefix, re.I) and not opens_with_verb(text)
     )
@@ -152,7 +191,10 @@ def _item(prefix: str, item: Item, origin: Quote, default: Joint) -> Requirement
         and not re.match(r"\w+(?:s|ed)\b", text)
     ):
         prefix = "you"
-    statement = text if stands_alone or not prefix else as_statement(f"{prefix} {text}")
+    whole = f"{prefix} {text}"
+    statement = (
+        text if stands_alone or not prefix else agreeing(prefix, text) if prefix == "you" else as_statement(whole)
+    )
     if item.items:
         return cut_list(statement, item.items, origin, default)
     conditions = cut_clause(statement, origin, nouns=False)
@@ -163,6 +205,8 @@ def _single(text: str, origin: Quote, key: str = "") -> Requirements:
     text = re.sub(r"^(?:either|both|also|and|or) |(?<= )either ", "", text.strip(" ,;:"))
     if not content_words(text) or re.fullmatch(r"(?:this|that|it|so) (?:happens|applies|occurs)|.* (?:that|who)", text):
         return []
+    text = re.sub(r"^(?:you have )?(?:The|Your|You|An?|It|They)\b", lambda first: first[0].lower(), text)
+    text = as_statement(text) if _THE_READER.fullmatch(subject_of(text) or "") else text
     positive = without_not(text)
     return [[Condition(positive or text, origin, positive is not None, key)]]
 
@@ -173,14 +217,14 @@ def _clauses(text: str, joint: str) -> list[str]:
     clauses = [first]
     for gap, other in zip(re.findall(joint, _masked(text)), others, strict=True):
         subject = subject_of(clauses[-1])
-        is_clause = re.match(rf"(?:{PRONOUN}) ", other) or (
-            re.match(rf"(?:{DETERMINER}) ", other) and subject_of(other)
+        has_an_object = subject and len(re.sub(r" \w+ly\b", "", clauses[-1]).split()) > len(subject.split()) + 1
+        opens_one = re.match(rf"(?:{PRONOUN}|{DETERMINER}) ", other) or (
+            has_an_object and re.match(r"(?:[\w-]+ ){1,3}(?:is|are) ", other)
         )
-        has_an_object = subject and len(clauses[-1].split()) > len(subject.split()) + 1
-        if is_clause and subject:
+        if subject and opens_one and subject_of(other):
             clauses.append(other)
         elif subject and has_an_object and other[:1].islower() and opens_with_verb(other):
-            clauses.append(as_statement(f"{subject} {other}"))
+            clauses.append(agreeing(subject, other))
         else:
             clauses[-1] += gap + other
     return clauses
@@ -194,6 +238,7 @@ def _alternatives(text: str) -> list[tuple[str, str]]:
     prefix = _PREFIX.match(first)
     if prefix is None or any(re.search(r" (?:is|are|who|that|by|for|in|on|with|to) ", other) for other in others):
         return []
+    others = [other.removeprefix(f"{prefix[0].split()[-1]} ") for other in others]
     return [(first, first[prefix.end() :]), *((f"{prefix[0]} {other}", other) for other in others)]
 
 

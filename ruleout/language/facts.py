@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ruleout.language.asking import AUXILIARY, asks_yes_or_no, split_sentence
+from ruleout.language.asking import AUXILIARY, asks_yes_or_no, split_asked, split_sentence
 from ruleout.language.conversation import is_pleasantry
 from ruleout.language.grammar import content_words, is_negative, spelt_out
+from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.sentences import count_words, one_line, sentence_spans
 
@@ -62,6 +63,8 @@ def read_facts(stated: Sequence[Passage]) -> list[Fact]:
             revision += bool(CORRECTS.search(passage["text"], start, end))
             after = facts[-1].asked if facts and facts[-1].quote["passage"] is passage else ""
             facts.append(Fact(Quote(passage=passage, start=start, end=end), revision, asked, reply, after))
+        if passage["source"] == "question":
+            facts += [Fact(quote, revision) for quote in _within_questions(passage)]
     return facts
 
 
@@ -72,6 +75,18 @@ def is_reply(message: str) -> bool:
 
 def does_not_know(fact: Fact) -> bool:
     return bool(fact.asked and fact.reply is None and DOES_NOT_KNOW.search(fact.text))
+
+
+def _within_questions(passage: Passage) -> Iterator[Quote]:
+    """What a question goes on to say, or else its part from a number on: "Can I borrow £600 for a car?"."""
+    text = passage["text"]
+    for start, end in sentence_spans(text):
+        asked, given = split_asked(split_sentence(text[start:end])[1])
+        if not given and asks_yes_or_no(asked) and (numbers := find_quantities(asked)):
+            given = asked[asked.rfind(" ", 0, max(0, numbers[0].start - 1)) + 1 :].rstrip(" ?")
+        if given:
+            first = text.rindex(given, start, end)
+            yield Quote(passage=passage, start=first, end=first + len(given))
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, str, bool | None]]:

@@ -5,348 +5,33 @@ import re
 from anyascii import anyascii
 
 from ruleout.language.asking import AUXILIARY
+from ruleout.language.lexicon import (
+    base_form,
+    can_be_a_noun,
+    can_be_an_adjective,
+    is_mostly_a_verb,
+    is_only_a_verb,
+    is_plural,
+    third_person,
+    verb_form,
+)
 
-_VERBS = frozenset(
-    [
-        "accept",
-        "add",
-        "adopt",
-        "affect",
-        "agree",
-        "allow",
-        "appear",
-        "apply",
-        "arrive",
-        "attend",
-        "be",
-        "bear",
-        "become",
-        "begin",
-        "belong",
-        "blink",
-        "book",
-        "borrow",
-        "break",
-        "bring",
-        "build",
-        "burn",
-        "buy",
-        "call",
-        "cancel",
-        "care",
-        "carry",
-        "cause",
-        "change",
-        "charge",
-        "check",
-        "choose",
-        "claim",
-        "click",
-        "close",
-        "collect",
-        "come",
-        "commit",
-        "complete",
-        "connect",
-        "consume",
-        "contain",
-        "continue",
-        "cost",
-        "cover",
-        "cross",
-        "curl",
-        "cut",
-        "deal",
-        "deduct",
-        "depend",
-        "die",
-        "do",
-        "drain",
-        "dribble",
-        "drip",
-        "drive",
-        "drop",
-        "earn",
-        "employ",
-        "end",
-        "enrol",
-        "enter",
-        "exceed",
-        "expect",
-        "expire",
-        "export",
-        "fail",
-        "fall",
-        "feel",
-        "file",
-        "find",
-        "finish",
-        "flash",
-        "flicker",
-        "flow",
-        "follow",
-        "get",
-        "give",
-        "glow",
-        "go",
-        "grow",
-        "happen",
-        "have",
-        "hear",
-        "help",
-        "hire",
-        "hold",
-        "hum",
-        "import",
-        "include",
-        "intend",
-        "involve",
-        "join",
-        "keep",
-        "know",
-        "last",
-        "leak",
-        "leave",
-        "let",
-        "lift",
-        "light",
-        "live",
-        "look",
-        "lose",
-        "make",
-        "meet",
-        "move",
-        "need",
-        "notice",
-        "number",
-        "occupy",
-        "occur",
-        "offer",
-        "open",
-        "operate",
-        "own",
-        "pass",
-        "pay",
-        "perform",
-        "plan play",
-        "pour",
-        "provide",
-        "purchase",
-        "qualify",
-        "raise",
-        "rattle",
-        "reach",
-        "read",
-        "receive",
-        "reduce",
-        "register",
-        "remain",
-        "rent",
-        "reside",
-        "return",
-        "rise",
-        "run",
-        "say",
-        "see",
-        "seem",
-        "sell",
-        "send",
-        "serve",
-        "set",
-        "share",
-        "show",
-        "sign",
-        "sit",
-        "smell",
-        "sound",
-        "speak",
-        "spend",
-        "spin",
-        "stall",
-        "stand",
-        "start",
-        "stay",
-        "stop",
-        "study",
-        "submit",
-        "suffer",
-        "supply",
-        "support",
-        "sustain",
-        "swing",
-        "take",
-        "tell",
-        "travel",
-        "trip",
-        "try",
-        "turn",
-        "use",
-        "visit",
-        "want",
-        "wear",
-        "weigh",
-        "wish",
-        "work",
-        "write",
-    ]
+_PAST_FORMS = (
+    "became:become began:begin bought:buy broke:break brought:bring built:build came:come chose:choose did:do "
+    "drove:drive fell:fall felt:feel found:find gave:give got:get grew:grow had:have heard:hear held:hold kept:keep "
+    "knew:know left:leave lost:lose made:make met:meet paid:pay ran:run rose:rise said:say saw:see sent:send "
+    "sold:sell spent:spend took:take told:tell went:go wore:wear wrote:write has:have does:do goes:go "
 )
-_IRREGULAR = {
-    past: base
-    for pair in [
-        "became:become",
-        "began:begin",
-        "bought:buy",
-        "broke:break",
-        "brought:bring",
-        "built:build",
-        "came:come",
-        "chose:choose",
-        "did:do",
-        "drove:drive",
-        "fell:fall",
-        "felt:feel",
-        "found:find",
-        "gave:give",
-        "got:get",
-        "grew:grow",
-        "had:have",
-        "heard:hear",
-        "held:hold",
-        "kept:keep",
-        "knew:know",
-        "left:leave",
-        "lost:lose",
-        "made:make",
-        "met:meet",
-        "paid:pay",
-        "ran:run",
-        "rose:rise",
-        "said:say",
-        "saw:see",
-        "sent:send",
-        "sold:sell",
-        "spent:spend",
-        "took:take",
-        "told:tell",
-        "went:go",
-        "wore:wear",
-        "wrote:write",
-        "has:have",
-        "does:do",
-        "goes:go",
-    ]
-    for past, base in [pair.split(":")]
-}
-_COMMANDS = frozenset(
-    [
-        "add",
-        "adjust",
-        "allow",
-        "always",
-        "apply",
-        "ask",
-        "avoid",
-        "book",
-        "bring",
-        "call",
-        "change",
-        "check",
-        "clean",
-        "clear",
-        "consult",
-        "contact",
-        "cut",
-        "descale",
-        "disconnect",
-        "do",
-        "don't",
-        "drain",
-        "dry",
-        "email",
-        "empty",
-        "ensure",
-        "feed",
-        "fill",
-        "find",
-        "fit",
-        "flush",
-        "follow",
-        "give",
-        "go",
-        "have",
-        "hold",
-        "increase",
-        "inspect",
-        "install",
-        "keep",
-        "leave",
-        "let",
-        "loosen",
-        "lower",
-        "make",
-        "move",
-        "never",
-        "note",
-        "open",
-        "order",
-        "phone",
-        "pick",
-        "please",
-        "press",
-        "prune pull burn destroy dig mist mulch",
-        "put",
-        "raise",
-        "read",
-        "reboot",
-        "reconnect",
-        "reduce",
-        "refill",
-        "refit",
-        "reinstall",
-        "remember",
-        "remove",
-        "renew",
-        "repair",
-        "replace",
-        "report",
-        "repot",
-        "reseat",
-        "reset",
-        "restart",
-        "return",
-        "ring",
-        "rinse",
-        "run",
-        "see",
-        "send",
-        "set",
-        "soak",
-        "speak",
-        "spray",
-        "stop",
-        "swap",
-        "switch",
-        "take",
-        "talk",
-        "tell",
-        "test",
-        "tighten",
-        "top",
-        "treat",
-        "trim",
-        "try",
-        "turn",
-        "undo",
-        "unplug",
-        "update",
-        "use",
-        "visit",
-        "wait",
-        "wash",
-        "water",
-        "wipe",
-    ]
+_IRREGULAR = dict(pair.split(":") for pair in _PAST_FORMS.split())
+_REMEDIES = re.compile(
+    r"add|adjust|allow|always|apply|ask|avoid|book|bring|burn|call|change|chat|check|clean|clear|consult|contact|cut"
+    r"|descale|dig|buy|drain|dry|email|empty|feed|fill|find|fit|flush|follow|give|go|have|hold|increase|install|keep|leave"
+    r"|let|lower|make|measure|mist|move|mulch|never|note|open|order|phone|pick|pour|press|prune|pull|push|put|raise"
+    r"|read|reboot|reduce|refill|refit|renew|repair|replace|report|repot|reseat|reset|restart|return|ring|rinse|run"
+    r"|see|set|shut|soak|spray|stop|swap|switch|take|talk|tell|test|top|treat|trim|try|turn|undo|unplug|update|use"
+    r"|visit|wait|wash|water|wipe"
 )
+"""Verbs that open a command more often than they open anything else."""
 _STOP_WORDS = frozenset(
     f"""a an the and or but if of to in on at for from by with as than then that this these those it its i me my we us
     our you your yours he she his her they them their there here who whom whose which what when where why how any some
@@ -356,8 +41,16 @@ _STOP_WORDS = frozenset(
 )
 PRONOUN = "I|you|we|they|he|she|it|there|someone"
 DETERMINER = "the|a|an|your|my|our|their|his|her|its|this|that|these|those|no|any|all|every|each|both|some"
-_PREPOSITION = "of|to|in|on|at|for|from|by|with|without|under|over|within|between|as|than|through|during|after|before"
-_ADVERB = r"(?:(?:also|ever|still|only|just|never|not|already|always|often|usually|either|\w+ly) )*"
+PREPOSITION = (
+    "of|to|in|on|at|for|from|by|with|without|under|over|within|between|as|than|through|during|after|before|above|below"
+    "|behind|beside|around|along|across|near|inside|outside|into|onto|towards?|against"
+)
+_OBJECT = "the|an?|your|my|our|their|its|it|them|us|any"
+_JOINT = "and|but|or|so|while|although|though|because|as|until|unless|after|before|even"
+_ADVERB = (
+    r"(?:(?:also|ever|still|only|just|never|not|already|always|often|usually|either"
+    r"|(?!(?:bel|supp|fami|assemb|rep|f|jel|hol|gul)ly)\w+ly) )*"
+)
 _NEGATION = re.compile(
     r"\b(?:not|no|never|cannot|none|neither|nobody|nothing)\b(?! (?:more|less|fewer|later|only) )|n't\b", re.I
 )
@@ -395,70 +88,101 @@ def is_negative(text: str) -> bool:
     return len(_NEGATION.findall(text.replace("’", "'"))) % 2 == 1
 
 
-def base_form(word: str) -> str | None:
-    """Of a word that may be a verb."""
-    word = word.lower()
-    if word in _VERBS or word in _IRREGULAR:
-        return _IRREGULAR.get(word, word)
-    stems = re.sub(r"ie[sd]$", "y", word), word.removesuffix("s"), word.removesuffix("es")
-    past = (word[:-1], word[:-2], word[:-3]) if word.endswith("ed") else ()
-    return next((stem for stem in (*stems, *past) if stem in _VERBS), None)
-
-
 def opens_with_verb(text: str) -> bool:
-    match = re.match(rf"{_ADVERB}([a-z]+)\b( \w+)?", text, re.I)
-    if match is None or re.fullmatch(r" (?:of|is|are|was|were|has)", match[2] or ""):
+    match = re.match(rf"{_ADVERB}([a-z]+)\b(?: (\w+))?", text, re.I)
+    if match is None or match[2] in ("of", "is", "are", "was", "were", "has"):
         return False
-    return bool(re.fullmatch(AUXILIARY, match[1], re.I) or (match[2] and base_form(match[1])))
+    if re.fullmatch(AUXILIARY, match[1], re.I):
+        return True
+    is_finite = match[2] is not None and verb_form(match[1]) in ("base", "singular", "past")
+    return is_finite and (is_mostly_a_verb(match[1]) or bool(re.fullmatch(_OBJECT, match[2])))
 
 
 def subject_of(clause: str) -> str | None:
     """The words before its main verb, or None if it seems to have no subject and verb."""
     if pronoun := re.match(rf"(?:{PRONOUN})\b(?= )", clause, re.I):
         return pronoun[0]
-    words = clause.split()[:12]
-    for only_sure in (True, False):
-        for place, word in enumerate(words[1:], 1):
-            if re.fullmatch(rf"who|which|that|whose|where|when|if|{PRONOUN}", word):
+    words, found = clause.split()[:14], None
+    for place, word in enumerate(words[1:], 1):
+        ends_the_clause = found and (re.fullmatch(_JOINT, word) or words[place - 1].endswith((",", ";")))
+        if ends_the_clause or re.fullmatch(rf"who|which|that|whose|where|when|if|{PRONOUN}", word):
+            break
+        if (certain := _is_the_verb(words, place)) is not None:
+            # "The drain holes are blocked" has a surer verb to come. One with an object has none.
+            if certain or re.fullmatch(_OBJECT, "".join(words[place + 1 : place + 2])):
+                found = place
                 break
-            before = words[place - 1]
-            finite = re.fullmatch(AUXILIARY, word) or (
-                not only_sure
-                and word.islower()
-                and base_form(word.strip(",.;"))
-                and (word.endswith(("s", "ed")) or word in _IRREGULAR or before.endswith("s") or before == "both")
-            )
-            if finite and _is_participle(words[place:]):
-                continue
-            if finite and not re.fullmatch(
-                rf"{DETERMINER}|{_PREPOSITION}|and|or|.*'s".replace("|both", ""), before, re.I
-            ):
-                return re.sub(rf" {_ADVERB}$", "", " ".join(words[:place]) + " ").strip()
-    return None
+            found = found or place
+    return re.sub(rf" {_ADVERB}$", "", " ".join(words[:found]) + " ").strip() if found else None
+
+
+def subject_in_brief(clause: str) -> str | None:
+    """The same where "the" may have been left out, as a guide does in "Bit smokes"."""
+    if re.match(rf"(?:{AUXILIARY}) |(?:{PREPOSITION}) (?![^,]*(?:,| (?:it|there|you) ))", clause, re.I):
+        return None
+    if (subject := subject_of(clause)) or re.match(rf"(?:{DETERMINER})\b", clause, re.I):
+        return subject
+    if (subject := subject_of(f"the {clause}")) is None:
+        return None
+    subject = subject.removeprefix("the ")
+    # "Dark streaks" only names something.
+    return None if can_be_an_adjective(subject) and not is_mostly_a_verb(clause.split()[1].strip(",.;")) else subject
+
+
+def _is_the_verb(words: list[str], place: int) -> bool | None:
+    """True if the word must be the verb of those before it, False if it can be, and None if it cannot."""
+    word = words[place].strip(",.;:")
+    subject = re.sub(rf" {_ADVERB}$", "", " ".join(words[:place]) + " ").split()
+    if re.fullmatch(rf"(?!both)(?:{DETERMINER}|{PREPOSITION}|and|or|.*'s)", subject[-1], re.I):
+        return None
+    if re.fullmatch(AUXILIARY, word):
+        return True
+    if not word.islower() or _is_participle(words[place:]):
+        return None
+    # Past a preposition, the noun that the verb agrees with is no longer the last.
+    head = re.split(rf"(?: \w+ed)? (?:{PREPOSITION}) ", " ".join(subject))[0].split()[-1].strip(",")
+    is_several = is_plural(head) or "and" in subject
+    agrees = {"base": is_several, "singular": not is_several or head.lower() == "fish", "past": True}
+    if not agrees.get(verb_form(word) or "") or not (can_be_a_noun(head) or is_several or subject[0].lower() == "the"):
+        return None
+    if verb_form(word) != "past" and is_only_a_verb(word):
+        return True
+    is_definite = re.fullmatch(r"the|your|my|our|their|its|this|one|each|every|no|some|many", subject[0], re.I)
+    closes_a_phrase = place == len(words) - 1 and head != subject[-1]
+    if closes_a_phrase and can_be_an_adjective(subject[-1]):
+        return None  # "Vehicles for medical use".
+    likely = is_mostly_a_verb(word) or (is_definite and not closes_a_phrase)
+    return False if likely else None
 
 
 def _is_participle(words: list[str]) -> bool:
     """Whether the first word only describes the subject, as in "connected by cable works"."""
     match = re.fullmatch(rf"\w+ed (?:by|to|with|in|on) (?:(?:{DETERMINER}) )?([\w-]+) (\w+s)\W*", " ".join(words))
-    return bool(match and not re.fullmatch(DETERMINER, match[1]) and base_form(match[2]))
+    return bool(match and not re.fullmatch(DETERMINER, match[1]) and is_mostly_a_verb(match[2]))
 
 
 def is_command(sentence: str) -> bool:
     """Whether it tells the reader to do something."""
-    first, second, *_ = [
-        *re.findall(r"[\w']+", re.sub(rf" {_ADVERB}", " ", sentence.lower().replace("’", "'"))),
-        "",
-        "",
-    ]
-    if first in ("please", "do", "don't"):
-        return True
-    if re.fullmatch(AUXILIARY, second) or (base_form(second) and second.endswith("s")):
-        return False
-    takes_an_object = re.fullmatch(r"the|your|it|them|us", second) and first not in _STOP_WORDS
-    adverb = re.fullmatch(
-        rf"{_PREPOSITION}|while|because|although|though|once|sometimes|often|only|now|\w+(?:ly|ing)", first
+    plain = re.sub(
+        rf"^(?:(?:then|first|next(?: time)?|now|today|just|simply|\w+ly),? )+| {_ADVERB}",
+        " ",
+        spelt_out(sentence).lower(),
     )
-    return first in _COMMANDS or bool(takes_an_object and not adverb)
+    first, second, *_ = [*re.findall(r"[\w'-]+", plain), "", ""]
+    if first in ("please", "do") or (first in ("always", "never") and verb_form(second) == "base"):
+        return True
+    if re.fullmatch(AUXILIARY, first) and first != "have":
+        return False
+    if re.fullmatch(rf"{AUXILIARY}|that|which", second) or (
+        verb_form(second) == "singular" and is_mostly_a_verb(second)
+    ):
+        return False
+    if re.fullmatch(_OBJECT, second) and first not in _STOP_WORDS:
+        return verb_form(first) == "base" or bool(re.match(r"re|un(?!der|like)|de(?!spite)", first))
+    if re.match(r" ?\w+ \w+s (?:are|have) ", plain):
+        return False
+    is_a_verb = _REMEDIES.fullmatch(first) or (is_only_a_verb(first) and verb_form(first) == "base")
+    return bool(is_a_verb) and not (can_be_a_noun(first) and subject_of(f"the {plain.strip()}") == f"the {first}")
 
 
 def without_not(statement: str) -> str | None:
@@ -467,8 +191,12 @@ def without_not(statement: str) -> str | None:
     match = subject and re.match(rf" ({AUXILIARY}) not ", statement[len(subject) :])
     if not (subject and match):
         return None
-    verb = "" if match[1] == "do" else f"{match[1]} "
-    return f"{subject} {verb}{statement[len(subject) + match.end() :]}"
+    verb, _, rest = statement[len(subject) + match.end() :].partition(" ")
+    if match[1] == "does" and verb_form(verb) == "base":
+        verb = third_person(verb)
+    elif match[1] != "do":
+        verb = f"{match[1]} {verb}"
+    return f"{subject} {verb} {rest}".rstrip()
 
 
 def in_first_person(text: str) -> str:
@@ -478,7 +206,7 @@ def in_first_person(text: str) -> str:
         (r"\byou are\b", "I am"),
         (r"\bare you\b", "am I"),
         (r"\byou were\b", "I was"),
-        (rf"\b({_PREPOSITION}|gives?|pays?|tells?|helps?) you\b", r"\1 me"),
+        (rf"\b({PREPOSITION}|gives?|pays?|tells?|helps?) you\b", r"\1 me"),
         (r"\byou\b", "I"),
         (r"\byour\b", "my"),
     ]:
@@ -491,24 +219,27 @@ def as_question(statement: str) -> str:
     statement = statement.rstrip(" .")
     if (subject := subject_of(statement)) is None:
         return f"Does this apply: {statement}?"
+    if adverb := re.match(rf" {_ADVERB}(?<=\w )", statement[len(subject) :]):
+        subject += adverb[0].rstrip()
     verb, _, rest = statement[len(subject) :].strip().partition(" ")
     if re.match(rf"(?:{DETERMINER}|{PRONOUN})\b", subject, re.I) or subject[1:].islower():
         subject = subject if subject == "I" else subject[0].lower() + subject[1:]
-    owns = verb in ("have", "has", "had") and not re.match(rf"{_ADVERB}(?:\w+e[dn]|{'|'.join(_IRREGULAR)})\b", rest)
+    following = re.sub(rf"^{_ADVERB}", "", rest).partition(" ")[0]
+    owns = verb in ("have", "has", "had") and verb_form(following) not in ("past", "participle")
     if re.fullmatch(AUXILIARY, verb) and not owns and not subject.lower().startswith("no "):
-        return f"{verb.capitalize()} {subject} {rest}?"
+        return f"{verb.capitalize()} {subject} {rest}".rstrip() + "?"
     plain = subject.lower() in ("you", "they", "we") and not verb.endswith(("ed", "ly"))
     if (
         base := base_form(verb) or (verb if plain and verb not in _STOP_WORDS else None)
     ) and not subject.lower().startswith("no "):
         helper = "Do" if base == verb else "Does" if verb.endswith("s") else "Did"
-        rest = (
-            re.sub(r"\b(and|or|then) ([a-z]+s)\b", lambda m: f"{m[1]} {base_form(m[2]) or m[2]}", rest)
-            if helper == "Does"
-            else rest
-        )
+        rest = re.sub(r"\b(and|or|then) ([a-z]+s)\b", _without_ending, rest) if helper == "Does" else rest
         return f"{helper} {subject} {base} {rest}".rstrip() + "?"
     return f"Is it true that {subject} {verb} {rest}".rstrip() + "?"
+
+
+def _without_ending(joined: re.Match[str]) -> str:
+    return f"{joined[1]} {base_form(joined[2])}" if is_mostly_a_verb(joined[2]) else joined[0]
 
 
 def _stem(word: str) -> str:
@@ -522,6 +253,9 @@ def _stem(word: str) -> str:
 
 def in_statement_order(question: str) -> str:
     """ "I can apply" for "Can I apply?", where the subject is a pronoun. Otherwise the question as it is."""
+    thing = re.match(r"\w+ (?:this|that) (\w+) \w", question)
+    if thing and can_be_a_noun(thing[1]) and not can_be_an_adjective(thing[1]) and thing[1] not in _STOP_WORDS:
+        return question.rstrip(" ?")
     return re.sub(
         rf"^({AUXILIARY}) ({PRONOUN}|this|that)\b",
         lambda m: f"{m[2]} {m[1].lower()}",

@@ -134,6 +134,9 @@ def _converted(value: Quantity, limit: Quantity) -> tuple[float, float] | None:
     if value.dimension == "date" and limit.dimension == "day of year" and math.isfinite(high - low):
         low, high = (date.fromordinal(round(day)).replace(year=2000).toordinal() for day in (low, high))
         return _in_season(low, high, limit) if low <= high else None
+    if dimensions == {"celsius", "fahrenheit"}:
+        scale, shift = (1.8, 32) if value.dimension == "celsius" else (1 / 1.8, -32 / 1.8)
+        return _scaled(low * scale + shift, 1), _scaled(high * scale + shift, 1)
     if dimensions == {"day of year"}:
         return _in_season(low, high, limit)
     # "31k a year" leaves its currency out.

@@ -1,22 +1,24 @@
 """Reads the sentences that set conditions: what each grants, requires or denies, and when."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from ruleout.language.blocks import Block, as_list, blocks_of, is_bare_list
 from ruleout.language.conditions import (
     Joint,
     Requirements,
+    agreeing,
     all_of,
     any_of,
-    as_statement,
     cut_clause,
     cut_enumeration,
     cut_list,
     negation,
 )
-from ruleout.language.grammar import base_form, content_words, is_negative, opens_with_verb, spelt_out, subject_of
+from ruleout.language.grammar import is_negative, opens_with_verb, spelt_out, subject_of
+from ruleout.language.lexicon import is_mostly_a_verb, verb_form
+from ruleout.language.phrases import RELATIVE, cut_noun_phrase
 from ruleout.language.quotes import Passage, Quote
 
 ELIGIBILITY = re.compile(
@@ -26,36 +28,38 @@ ELIGIBILITY = re.compile(
     re.I,
 )
 FORBIDS = re.compile(
-    r"\b(?:banned|barred|prohibited|forbidden|ineligible|disqualified|excluded|exempt|ruled out|refused|illegal"
-    r"|unable)\b",
+    r"\b(?:banned|barred|prohibited|forbidden|ineligible|disqualified|excluded|exempt|ruled out|refused?|illegal"
+    r"|unable|void|forfeit\w*|reject(?:ed)?|declined?|denied|turn(?:ed)? down|(?<=you are )out(?= if|$))\b",
     re.I,
 )
 _IF = re.compile(
     r"(?<!even )(?<!ask )(?<!check )(?<!see )(?<!find out )(?<!work out )(?<!know )(?<!except )(?<!as )(?<!not )"
-    r"\b(?:(?:only )?(?:if|(?:when|where|while)(?! \w+ing\b))|provided(?: that|(?= (?:you|the|they|it)\b))"
-    r"|providing|(?:as|so) long as"
+    r"(?<!tell us )"
+    r"\b(?:(?:only )?(?:if|(?:when|where|while)(?! \w+ing\b))|provided(?: that|(?= (?:your?|the|they|it)\b))"
+    r"|once(?= (?:your?|the|it)\b)|providing|(?:as|so) long as"
     r"|on condition that)\b:? ?",
     re.I,
 )
 _UNLESS = re.compile(r",? ?\(?\b(?:unless|except(?: if| when| where| for)?|but not(?: if)?|excluding)\b:? ?", re.I)
 _MUST = re.compile(
-    r"(?<! not)(?: will| would)?(?: also)? (?:must|shall|needs? to|ha(?:ve|s) to|(?:is|are) required to"
-    r"|should)\b(?: also\b)?",
+    r"(?<! not)(?<! no)(?: will| would)?(?: also)? (?:must|shall|needs? to|ha(?:ve|s) to|(?:is|are) required to"
+    r"|should)\b(?: also\b)?(?! turn down| refuse| decline)",
     re.I,
 )
 _PURPOSE = re.compile(
-    r"(?:in order )?(?:to|for) (.+?),? (?=(?:you|your|they|the \w+|an? \w+|\w+s(?: and \w+s)?|\w+)$)", re.I
+    r"(?:in order )?(?:to|for) ([^,]+(?=, [^,]+$)|.+?),? "
+    r"(?=(?<=, )|(?:you|your|they|the \w+|an? \w+|\w+s(?: and \w+s)?|\w+)$)",
+    re.I,
 )
 _PREDICATE = re.compile(
     r",? (?:(?:is|are|will|would|shall|do|does)(?: not| also| only| be| generally| automatically)* "
     r"(?:(?:in)?eligible|entitled|exempt|considered|banned|barred|prohibited|allowed|permitted|covered|excluded|given"
-    r"|qualify|get|receive|required|paid|accepted|able)|(?:can|may|could)(?! include)|qualif(?:y|ies))\b",
+    r"|qualify|get|receive|required|paid|accepted|able)|(?:can|may|could)(?! include)|shall|qualif(?:y|ies))\b",
     re.I,
 )
-_RELATIVE = re.compile(r" (?:who|that|whose|which) ", re.I)
 _FOR_WHOM = re.compile(
     r"\b(?:(?:available|open|payable|granted|given|paid|awarded|offered|limited|restricted|reserved|intended|designed"
-    r"|eligible|qualify|is|are)(?: only)? (?:to|for)|applies to|does not apply to)(?: only)? ",
+    r"|issued|valid|eligible|qualify|is|are)(?: only)? (?:to|for)|applies to|does not apply to)(?: only)? ",
     re.I,
 )
 _TO_WHOM = re.compile(
@@ -66,13 +70,32 @@ _HELPS = re.compile(
     r"\b(?:helps?|assists?|supports?|serves?) |\b(?:provides?|offers?|gives?|makes?) (?:.+? (?:to|for) )?", re.I
 )
 _ALLOWS = re.compile(r" (?:allows?|lets?|enables?|entitles?) ", re.I)
-_ANYBODY = content_words(
-    "people person anyone anybody someone everyone those applicant claimant employee staff team member customer"
-    " passenger "
-    "individual user resident worker eligible regular including full part time following types"
-)
 _OPENING = re.compile(
-    r"(?:(?:however|also|but|and|please (?:note|keep in mind)(?: that)?|note|in general|generally)[,:]? )+", re.I
+    r"(?:(?:\d+(?:\.\d+)+\.?(?= [A-Z])|however|also|but|and|please (?:note|keep in mind)(?: that)?|note|in general"
+    r"|generally|unfortunately|sadly|sorry|finally|yes(?=,)|A(?=:))[,:]? )+",
+    re.I,
+)
+_ASIDE = re.compile(
+    r", (?:although|though|as(?! long| well| soon)|since|because|so(?! long| you (?:must|have|need))) .*"
+)
+_DEMANDS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
+    (re.compile(r"^[Mm]ust "), "you must "),
+    (
+        re.compile(r"^(?![Nn]o )([^,]{3,80}?) (?:is|are) (?:also )?(?:required|needed|essential)$"),
+        lambda m: f"you must have {m[1][0].lower()}{m[1][1:]}",
+    ),
+    (re.compile(r".*\b(?:requires?|ask(?: is)?|insist) that (you|(?:your|the) \w+) (?:must )?"), r"\1 must "),
+    (re.compile(r".*\b(?:conditional (?:up)?on|subject to) (you|(?:your|the) \w+) (?=\w+ing\b)"), r"\1 must be "),
+    (
+        re.compile(
+            r"\b(?:[Yy]ou|[Ww]e|^(?:Applicant|\w+er)s(?!.* to ))(?: will)?(?: also)? (?:need|require) (?!to |not |you "
+            r"|the following)"
+        ),
+        "you must have ",
+    ),
+]
+_NONE_FOR = re.compile(
+    r"(no (?:[\w-]+ ){0,3}?[\w-]+ (?:shall|will|can|is|are)(?: be)? \w+) (?:to|for|on) ((?!.* (?:if|unless) ).+)", re.I
 )
 _LONGEST = 600
 
@@ -115,12 +138,23 @@ def requirements_of(rules: Sequence[Rule]) -> Requirements:
 
 def denies(effect: str) -> bool:
     """Only the main verb's "not" counts: not one in "who do not work", nor the "nothing" of "and pay nothing"."""
-    effect = re.sub(r"\bwithout\b.*", "", effect)
+    if re.search(r"\b(?:therefore|so) (?:ineligible|excluded|not eligible)\b", effect):
+        return True
+    effect = re.sub(r"\bwithout\b.*|\b(?:at|for|with) no \w+", "", effect)
     if predicate := _PREDICATE.search(effect):
-        subject = _RELATIVE.split(effect[: predicate.start()])[0]
+        subject = RELATIVE.split(effect[: predicate.start()])[0]
         effect = subject + re.split(r",? (?:and|but|so|with) |, ", effect[predicate.start() :].lstrip(","))[0]
     clauses = re.split(r" and (?=(?:you|your|the|they|it)\b)", effect)
     return any(map(is_negative, clauses)) != bool(FORBIDS.search(effect))
+
+
+def in_plain_form(sentence: str) -> str:
+    """Without its number, its asides and its contractions, and with "must" for the other ways to say so."""
+    text = spelt_out(sentence).rstrip(" .")
+    text = _ASIDE.sub("", text[opening.end() :] if (opening := _OPENING.match(text)) else text)
+    for wording, plain in [] if _IF.search(text) or " if " in text else _DEMANDS:
+        text = wording.sub(plain, text)
+    return text
 
 
 def read_rule(block: Block) -> Rule | None:
@@ -131,10 +165,9 @@ def read_rule(block: Block) -> Rule | None:
         or (block.text.endswith("?") and not block.items)
     ):
         return None
-    text = spelt_out(block.text).rstrip(" .")
-    text = text[opening.end() :] if (opening := _OPENING.match(text)) else text
-    if not block.items and not _IF.search(text):
-        text = re.sub(r"\b([Yy]ou)(?: will)?(?: also)? need (?!to |not )", r"\1 must have ", text)
+    text = in_plain_form(block.text)
+    if barred := _NONE_FOR.fullmatch(text):
+        return Rule(barred[1], "denies", cut_noun_phrase(barred[2], block.quote), [], block.quote)
     conditional: object = (cue := _IF.search(text)) and not cue[0].lower().startswith("while")
     # "Passengers must wear belts unless …" sets a duty with exceptions, and no condition for anything else.
     conditional = conditional or ((whom := _TO_WHOM.search(text)) and not _MUST.search(text, 0, whom.start()))
@@ -144,7 +177,11 @@ def read_rule(block: Block) -> Rule | None:
     if (
         (must := _MUST.search(text))
         and not conditional
-        and not _RELATIVE.search(text[: must.start()] if not block.items else "")
+        and not _PREDICATE.search(
+            text[: must.start()].partition(" and")[0] if text.endswith(" and", 0, must.start()) else ""
+        )
+        and not re.match(r"no(?:ne|body)?\b|neither", text, re.I)
+        and not RELATIVE.search(text[: must.start()] if not block.items else "")
     ):
         return _requirement(text[: must.start()], text[must.end() :], block)
     exceptions: Requirements = []
@@ -187,8 +224,15 @@ def _requirement(before: str, after: str, block: Block) -> Rule | None:
     else:
         # What follows ", and the" is another statement, which the "must" does not govern.
         after = re.sub(r", and (?:the|it|we(?! need| require))\b(?!.*\bmust\b).*", "", after)
-        conditions = cut_clause(as_statement(f"{subject}{after}"), block.quote)
+        conditions = cut_clause(_without_must(f"{subject} must{after}"), block.quote)
     return Rule(effect, "requires", conditions, [], block.quote) if conditions else None
+
+
+def _without_must(text: str) -> str:
+    """What holds once the duty is met: "you are 18 and your car is taxed"."""
+    clauses = re.split(r"(,? (?:and|or) )(?=(?:you|your|the|it|they)\b(?:(?! and | or ).)*? must\b)", text)
+    parts = (re.split(r" must(?: also)? ", clause) for clause in clauses)
+    return "".join(agreeing(subject, " ".join(rest)) if rest else subject for subject, *rest in parts)
 
 
 def _conditional(text: str, block: Block) -> tuple[str, Requirements, bool]:
@@ -199,11 +243,11 @@ def _conditional(text: str, block: Block) -> tuple[str, Requirements, bool]:
     )
     if block.items and (cue is None or lists_the_subjects):
         whom = _TO_WHOM.search(text)
-        head = cut_noun_phrase(_RELATIVE.split(text[whom.end() :])[0], origin) if whom else []
+        head = cut_noun_phrase(RELATIVE.split(text[whom.end() :])[0], origin) if whom else []
         return f"{text} available" if whom else text, all_of([head, _listed(text, block)]), True
     predicate = _PREDICATE.search(text)
     if cue is None or (
-        not block.items and predicate and _RELATIVE.search(text, 0, cue.start()) and cue.end() < predicate.start()
+        not block.items and predicate and RELATIVE.search(text, 0, cue.start()) and cue.end() < predicate.start()
     ):
         return _unconditional(text, origin)
     effect, clause = text[: cue.start()].rstrip(" ,("), text[cue.end() :]
@@ -220,6 +264,10 @@ def _conditional(text: str, block: Block) -> tuple[str, Requirements, bool]:
         effect, further = also.effect, also.conditions
     if block.items and effect and cue.start() == 0 and not re.search(r"\b(?:following|these)\b", clause):
         return effect, all_of([cut_clause(clause, origin), _listed(effect, block)]), True
+    if block.items and (
+        reasons := re.fullmatch(r"(.+?),? (?:for|in) ((?:any |one )+of (?:these|the following)\b.*)", clause)
+    ):
+        return effect, all_of([cut_clause(reasons[1], origin), cut_list(reasons[2], block.items, origin, "any")]), True
     if block.items:
         return effect, cut_list(clause, block.items, origin, _joint_of(clause, effect, block)), True
     if opens_with_verb(clause) and not subject_of(clause):
@@ -258,7 +306,10 @@ def _listed(lead: str, block: Block) -> Requirements:
     clauses = sum(bool(re.match(r"you\b", item.text, re.I) or opens_with_verb(item.text)) for item in block.items)
     joint: Joint = "all" if (criteria or clauses == len(block.items)) and not denies(lead) else "any"
     marked = re.search(r"\b(?:any|one|all|both|each|either) of (?:the following|these)", lead, re.I)
-    return cut_list(marked[0] if marked else "", block.items, block.quote, joint)
+    # "A player who has done any of these" goes on with "passed an exam".
+    did = " who " in lead and all(verb_form(item.text.split(" ")[0]) == "past" for item in block.items)
+    items = [item._replace(text=f"you {item.text}") if did else item for item in block.items]
+    return cut_list(marked[0] if marked else "", items, block.quote, joint)
 
 
 def _joint_of(opening: str, effect: str, block: Block) -> Joint:
@@ -269,7 +320,7 @@ def _joint_of(opening: str, effect: str, block: Block) -> Joint:
         for kind, item in zip(kinds, block.items, strict=True)
     ) > len(kinds)
     last = opening.strip(" :").rpartition(" ")[2]
-    fill_one_slot = re.fullmatch(r"an?|for|in|on|of|from|by|to", last) or (last != "have" and base_form(last))
+    fill_one_slot = re.fullmatch(r"an?|for|in|on|of|from|by|to", last) or (last != "have" and is_mostly_a_verb(last))
     are_cases = re.search(r"\b(?:still|also|even)\b", effect)
     return (
         "any" if denies(effect) or are_cases or are_kinds or fill_one_slot or not ELIGIBILITY.search(effect) else "all"
@@ -284,8 +335,10 @@ def _unconditional(text: str, origin: Quote) -> tuple[str, Requirements, bool]:
     if whom := _TO_WHOM.search(text):
         phrase, _, also = text[whom.end() :].partition(", and the ")
         must = _MUST.search(also)
-        further = cut_clause(as_statement(f"the {also[: must.start()]}{also[must.end() :]}"), origin) if must else []
+        further = cut_clause(_without_must(f"the {also}"), origin) if must else []
         return f"{text[: whom.start()]}available", all_of([cut_noun_phrase(phrase, origin), further]), True
+    if (whom := _FOR_WHOM.search(text)) and denies(text[: whom.end()]) and not re.match("eligible|qualify", whom[0]):
+        return text[: whom.end()], cut_noun_phrase(text[whom.end() :], origin), True
     if allows := _ALLOWS.search(text) if not denies(text) else None:
         return text[allows.start() :], cut_clause(f"you have {text[: allows.start()]}", origin), False
     for pattern in (_FOR_WHOM, _INCLUDES, _HELPS):
@@ -302,35 +355,10 @@ def _subject_conditions(text: str, origin: Quote, relative_only: bool = False) -
     if not subject or re.match(r"(?:you|we|they|it|this|there|because|some|many|most|certain)\b", subject, re.I):
         return []
     of_people = re.search(
-        r"\b(?:eligible|entitled|exempt|considered|banned|barred|qualif\w+|apply|claim|request)\b", text
+        r"\b(?:(?:in)?eligible|entitled|exempt|considered|banned|barred|excluded|not covered|qualif\w+|apply|claim"
+        r"|request)\b",
+        text,
     )
-    if not _RELATIVE.search(subject) and (relative_only or not of_people):
+    if not RELATIVE.search(subject) and (relative_only or not of_people):
         return []
     return cut_noun_phrase(subject, origin)
-
-
-def cut_noun_phrase(phrase: str, origin: Quote) -> Requirements:
-    """The conditions in "students, or anyone who earns under £9,000"."""
-    phrase = re.sub(r", including [^,]+,", "", phrase)
-    if not _RELATIVE.search(phrase):
-        phrase = re.sub(r" and (?:costs?|is|offers?|gives?|pays?) .*", "", phrase)
-    if len(kinds := re.split(r",? or (?=anyone|those|people|anybody)", phrase)) > 1:
-        return any_of(cut_noun_phrase(kind, origin) for kind in kinds)
-    if ", " in _RELATIVE.split(phrase)[0] and _RELATIVE.search(phrase):
-        return any_of(cut_noun_phrase(part, origin) for part in re.split(r", (?:and |or )?", phrase) if part != phrase)
-    head, *relative = _RELATIVE.split(phrase, maxsplit=1)
-    if len(parts := re.split(r" with (?=at least|no more|\d)", head)) == 2:
-        return all_of(cut_noun_phrase(part, origin) for part in (parts[0], f"people who have {parts[1]}"))
-    head = re.sub(r"^(?:an? )?\w+ aged ", "you are aged ", head)
-    head = re.sub(r"^(?:all|any|only) ", "", head, flags=re.I)
-    head = re.sub(r"^(?:the |an? )?(hold|own)ers? of ", r"you \1 ", head, flags=re.I)
-    named = cut_enumeration(head, origin) if content_words(re.sub(r" (?:of|at) [A-Z].*", "", head)) - _ANYBODY else []
-    if not relative:
-        return named
-    owner = "your" if " whose " in phrase else "you" if " who " in phrase else "it"
-    clause = re.sub(r"^you (?:is|has|was|([a-z]+[^s])s)\b", _agreeing, f"{owner} {relative[0]}")
-    return all_of([named, cut_clause(clause.replace(" or who ", " or you "), origin)])
-
-
-def _agreeing(verb: re.Match[str]) -> str:
-    return "you " + (verb[1] or {"is": "are", "has": "have", "was": "were"}[verb[0][4:]])

@@ -1,81 +1,98 @@
 """Finds what a guide or a rule book is about, one by one: its faults or schemes, and the text that describes each.
 
-A subject may be a section under its name, a table's row, or a paragraph or list item that opens with its name.
+A subject may be a section under its name, a table's row, a paragraph that opens with its name, or one that names it
+on the way.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ruleout.language.blocks import blocks_of, last_heading, whole
-from ruleout.language.grammar import content_words, coverage, is_command
-from ruleout.language.quotes import Passage, Quote
-from ruleout.language.sentences import count_words, lines
-from ruleout.language.symptoms import REMEDY
+from ruleout.language.blocks import blocks_in, blocks_of, last_heading, whole
+from ruleout.language.diagnoses import diagnosis_in
+from ruleout.language.grammar import content_words, coverage, is_command, subject_in_brief
+from ruleout.language.quotes import Passage, Quote, quoted
+from ruleout.language.schemes import applies_to_all, sets_conditions
+from ruleout.language.sentences import ITEM, count_words, lines, one_line, sentence_spans
+from ruleout.language.symptoms import REMEDY, symptoms_in
 
 _NUMBERING = re.compile(
-    r"(?:(?:rule|section|part|clause|fault|scheme) )?(?:[A-Z]?\d+(?:\.\d+)*[.):]?|[A-Z][.)]) +(?:[-–—] )?", re.I
+    r"(?:(?:rule|section|part|clause|fault|scheme|problem|issue) (?:[\d.]+|[A-Z]\b)[.):]?|[A-Z]?\d+(?:\.\d+)*[.):]?"
+    r"|[A-Z][.):])(?: +(?:[-–—] )?|$)",
+    re.I,
 )
 _PART_OF_A_SUBJECT = re.compile(
-    r"(?:symptoms?|signs?|eligibility|who (?:can|qualifies|is)\b.*|conditions|criteria|exclusions?|exceptions?"
-    r"|requirements"
-    r"|what you(?:['’]ll| will)? (?:see|get|need|notice)|amount|overview|description|when you .*)\W*",
+    r"(?:symptoms?|signs?|eligibility|who\b.*|conditions|criteria|exclusions?|exceptions?|restrictions|requirements"
+    r"|what (?:you|we|it|is|to look)\b.*|amount|value|benefits?|overview|description|when you .*)\W*",
     re.I,
 )
 _NO_SUBJECT = re.compile(
-    r"(?:how|what|when|who|why|where|if|before|after|about|still|contact|general|introduction|overview|safety|notes?|other"
-    r"|further|more|definitions?|appeals?|applying|scope|getting|warning|important|tips?|examples?|step)\b",
+    r"(?:how|what|when|who|why|where|if|before|after|about|still|contact|general|introduction|overview|safety|notes?"
+    r"|other|further|more|definitions?|appeals?|applying|scope|getting|warning|important|tips?|examples?|step|remember"
+    r"|making|requesting|procedure|get in touch|talk to|next steps|sending|practical|for (?:all|every)|fees|payment$"
+    r"|deadlines?|shipping|questions|welcome aboard|(?:conditions|rules|exclusions) (?:that|for|applying))\b",
     re.I,
 )
-_NAMES_THE_SUBJECT = re.compile(r"\b(?:causes?|faults?|diagnosis|diseases?|pests?|schemes?)\b", re.I)
-_RUN_IN = re.compile(r"(?:[-*+•] |\d{1,3}[.)] )?([A-Z][\w'’/() -]{2,50}?)(?:[:.]| [-–—])(?:\s+|$)")
-_CONCLUDES = re.compile(
-    r"(?:If|When) (.+?),? (?:then )?(?:it is|it['’]s|you have|the (?:\w+ )?(?:cause|fault|problem|culprit) is|suspect)"
-    r" (?:(?:probably|likely|usually|most likely|almost certainly) )?(?:an? |the )?([\w'’ -]{3,50})[.,;]"
+_NAMES_THE_SUBJECT = re.compile(r"\b(?:causes?|faults?|diagnosis|meaning|diseases?|pests?|schemes?|reason)\b", re.I)
+_RUN_IN = re.compile(
+    r"(?:[-*+•] |\d{1,3}[.)] |(?:Section |Rule )?\d+\.\d* )?((?:\d+-)?[A-Z][\w'’/() -]{2,50}?)(?:[:.]| [-–—]"
+    r"| \([^()]*\)(?=\n)|(?<=[A-Z]{3})(?=\n)|\n[-=]{3,})(?:\s+|$)"
 )
+_ASKED_FOR = re.compile(
+    r"\b(?:get|claim|have|receive|use|join|(?:qualify|qualifies|eligible|apply) for|entitled to|exceptions to"
+    r"|(?:what is|what's)(?= the [A-Z])) (?:an? |the |my |your )?([\w'’ -]+?)(?: (?:if|when|for|on)\b.*)?\?$"
+)
+_TITLED = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Oo]ur|for|from) ((?:[A-Z][\w'’-]+ ){1,4}[A-Z][\w-]+)")
+_VALUE = re.compile(r" \([^()]*\d[^()]*\)$|: .*\d.*")
 _LONGEST_NAME = 6
+
+Family = tuple[str, ...]
 
 
 class Subject(NamedTuple):
     name: str
     quotes: list[Quote]
-    family: tuple[str, ...]
+    family: Family
     """The same for subjects that stand side by side."""
+    shared: Sequence[Quote] = ()
+    """The rules that its document sets for the whole family."""
+
+
+class _Section(NamedTuple):
+    name: str
+    """Its heading, without a number."""
+    passages: list[Passage]
 
 
 def subjects_in(passages: Sequence[Passage]) -> list[Subject]:
     """The passages are those of whole documents, in reading order."""
-    sections: dict[tuple[str, str], list[Quote]] = {}
-    inner: list[Subject] = []
+    sections: dict[tuple[str, str], list[Passage]] = {}
     for passage in passages:
-        inner += [*_rows(passage), *_run_in(passage)]
         if heading := section_of(passage):
-            sections.setdefault((passage["source"], heading), []).append(whole(passage))
-    named = [
-        Subject(name, quotes, ("section", source, parent) if parent else ("document",))
-        for (source, heading), quotes in sections.items()
-        for parent, _, last in [heading.rpartition(" > ")]
-        if not _NO_SUBJECT.match(name := _NUMBERING.sub("", last, count=1) if _NUMBERING.match(last) else last)
-    ]
-    return named + [_with_paragraphs(subject, passages) for subject in inner]
-
-
-def _with_paragraphs(subject: Subject, passages: Sequence[Passage]) -> Subject:
-    """A table's row, with the paragraphs around the table that open with its name."""
-    if subject.family[0] != "table" or len(subject.name) < 5:
-        return subject
-    table = subject.quotes[0]["passage"]
-    beside = (p for p in passages if p["source"] == table["source"] and "|" not in p["text"])
-    opening = re.compile(rf"(?:(?:for|with|the|an?) ){{0,2}}{re.escape(subject.name)}\b", re.I)
-    return subject._replace(quotes=[*subject.quotes, *(whole(p) for p in beside if opening.match(p["text"]))])
+            sections.setdefault((passage["source"], heading), []).append(passage)
+    siblings: dict[tuple[str, str], list[_Section]] = {}
+    for (source, heading), own in sections.items():
+        parent, _, last = heading.strip().rpartition(" > ")
+        name = last[numbering.end() :] if (numbering := _NUMBERING.match(last)) else last
+        siblings.setdefault((source, parent), []).append(_Section(name, own))
+    found = [subject for (_, parent), group in siblings.items() for subject in _in_sections(parent, group)]
+    found += [subject for passage in passages for subject in (*_rows(passage), *_run_in(passage))]
+    families: dict[Family, dict[str, Subject]] = {}
+    for subject in found:
+        family = families.setdefault(subject.family, {})
+        earlier = family.get(subject.name.lower(), subject._replace(quotes=[]))
+        family[subject.name.lower()] = earlier._replace(quotes=[*earlier.quotes, *subject.quotes])
+    return [subject for family in families.values() for subject in _completed(list(family.values()), passages)]
 
 
 def section_of(passage: Passage) -> str | None:
     """The heading of the subject that it describes: that of its parent, under "Symptoms". None under "What to do"."""
     parent, last = passage["heading"].rpartition(" > ")[0], last_heading(passage)
-    if parent and _PART_OF_A_SUBJECT.fullmatch(last):
+    if " > " in parent and last.endswith((" if", " when")):
         return parent
-    return None if parent and REMEDY.match(last) and count_words(last) <= 3 else passage["heading"]
+    if parent and _PART_OF_A_SUBJECT.fullmatch(last) and not (_ASKED_FOR.search(last) or _TITLED.search(last)):
+        return parent
+    return None if parent and REMEDY.match(last) and count_words(last) <= 3 else passage["heading"] or " "
 
 
 def named_by(text: str, subjects: Sequence[Subject], least: float) -> Subject | None:
@@ -93,11 +110,108 @@ def named_by(text: str, subjects: Sequence[Subject], least: float) -> Subject | 
     return subjects[scores.index(best)] if best[0] >= least and scores.count(best) == 1 else None
 
 
+def _in_sections(parent: str, sections: list[_Section]) -> Iterator[Subject]:
+    """Sections that stand side by side. Their headings name the subjects, unless they give symptoms or ask."""
+    diagnosed = [[] if sets_conditions(list(map(whole, s.passages))) else list(_diagnosed(*s)) for s in sections]
+    by_symptom = sum(bool(faults) and _gives_a_symptom(s) for s, faults in zip(sections, diagnosed, strict=True))
+    are_symptoms = 3 * by_symptom >= len(sections) and by_symptom > 1
+    for (name, passages), faults in zip(sections, diagnosed, strict=True):
+        if faults and (are_symptoms or len(faults) > 1):
+            yield from faults
+        elif len(passages) > 1:
+            yield from _titled(passages)
+        if name.endswith("?"):
+            titled = _TITLED.search(f"{name} {passages[0]['text'].partition('. ')[0]}")
+            name = named[1] if (named := titled or _ASKED_FOR.search(name)) else ""
+        if name and not _NO_SUBJECT.match(name) and not (faults and are_symptoms):
+            family = ("section", passages[0]["source"], parent) if parent else ("document",)
+            yield Subject(_VALUE.sub("", name), list(map(whole, passages)), family)
+
+
+def _gives_a_symptom(section: _Section) -> bool:
+    """Of a heading: it is a sentence, or names nothing, or the text under it gives no symptom."""
+    name = section.name
+    if not name or name.endswith(("?", ".")) or re.match(r"(?:The|My|Your|It|I|There|Nothing) ", name):
+        return True
+    return bool(subject_in_brief(name)) or not symptoms_in(name, blocks_in(list(map(whole, section.passages))))
+
+
+def _diagnosed(heading: str, passages: list[Passage]) -> Iterator[Subject]:
+    """Faults that are named in the text. Each has its paragraph, up to the next one's sentence."""
+    is_a_section = " > " in passages[0]["heading"]
+    heading = heading if is_a_section and not _NO_SUBJECT.fullmatch(heading) else ""
+    paragraphs = [paragraph for passage in passages for paragraph in _paragraphs(passage, heading)]
+    named = [
+        {
+            place: found.name
+            for place, sentence in enumerate(paragraph)
+            if (found := diagnosis_in(one_line(quoted(sentence))))
+            and (
+                found.is_explicit
+                or (place <= 1 and paragraph is paragraphs[0] if heading else found.signs and not place)
+            )
+        }
+        for paragraph in paragraphs
+    ]
+    names = [name for own in named for name in own.values()]
+    if not names and paragraphs and re.match(r"(?:Q: )?(?:Why|The|My|Your|What are) ", heading):
+        reply = quoted(paragraphs[0][0]).removeprefix("A: ").rstrip(".")
+        is_a_name = count_words(reply) <= _LONGEST_NAME and not re.match(
+            r"(?:Yes|No|It|This|Probably|Of course|Absolutely)\b", reply
+        )
+        names = [reply] if is_a_name and not is_command(reply) else []
+    title = [whole({**passages[0], "text": heading.removeprefix("Q: ")})] if heading else []
+    family = ("cause", passages[0]["source"])
+    if len(names) == 1 and is_a_section:
+        yield Subject(names[0], [*title, *map(whole, passages)], family)
+        return
+    for paragraph, own in zip(paragraphs, named, strict=True):
+        later = list(own)[1:]
+        for name, start, end in zip(own.values(), [0, *later], [*later, len(paragraph)], strict=False):
+            yield Subject(name, [*title, {**paragraph[start], "end": paragraph[end - 1]["end"]}], family)
+
+
+def _paragraphs(passage: Passage, heading: str) -> Iterator[list[Quote]]:
+    """The sentences of each paragraph or item. A heading in bold is in the text too, and is left out."""
+    text = passage["text"]
+    for start, end in lines(text):
+        start = marker.end() if (marker := ITEM.match(text, start)) else start
+        if text[end - 1] != "|" and text[start:end] != heading and start < end:
+            spans = sentence_spans(text[start:end])
+            yield [Quote(passage=passage, start=start + first, end=start + last) for first, last in spans]
+
+
+def _titled(passages: list[Passage]) -> Iterator[Subject]:
+    """Schemes in running text, where each paragraph brings in a name in capitals."""
+    for passage in passages:
+        name = _TITLED.search(passage["text"].partition(". ")[0])
+        if name and "|" not in passage["text"] and sets_conditions([whole(passage)]):
+            yield Subject(name[1], [whole(passage)], ("title", passage["source"], passage["heading"]))
+
+
+def _completed(family: list[Subject], passages: Sequence[Passage]) -> list[Subject]:
+    """With the paragraphs around a table that speak of one row, and the rules that hold for all."""
+    if len(sources := {subject.quotes[0]["passage"]["source"] for subject in family}) > 1 or len(family) < 2:
+        return family
+    own = [quote["passage"] for subject in family for quote in subject.quotes if subject.family[0] != "table"]
+    others = [p for p in passages if p["source"] in sources]
+    if family[0].family[0] == "table":
+        for passage in (passage for passage in others if "|" not in passage["text"]):
+            opening = passage["text"].partition(". ")[0].lower()
+            meant = [subject for subject in family if len(subject.name) > 4 and subject.name.lower() in opening]
+            if len(meant) == 1:
+                meant[0].quotes.append(whole(passage))
+                own.append(passage)
+    shared = [b.quote for p in others if p not in own for b in blocks_of(p) if not b.cells and applies_to_all(b)]
+    return [subject._replace(shared=shared) for subject in family]
+
+
 def _rows(passage: Passage) -> Iterator[Subject]:
     for block in blocks_of(passage):
         if len(block.cells) > 1 and block.cells[0][0]:
             headers = tuple(header for header, _ in block.cells)
             naming = [cell for header, cell in block.cells if _NAMES_THE_SUBJECT.search(header)]
+            naming = naming or [cell for header, cell in block.cells[1:] if re.fullmatch(r"Problem|Issue", header)]
             if (name := (naming or [block.cells[0][1]])[0]) and count_words(name) <= 2 * _LONGEST_NAME:
                 yield Subject(name, [block.quote], ("table", passage["source"], *headers))
 
@@ -108,16 +222,15 @@ def _run_in(passage: Passage) -> Iterator[Subject]:
     named = [match for start in starts if (match := _RUN_IN.match(text, start)) and _is_a_name(match[1])]
     family = ("paragraph", passage["source"], passage["heading"])
     for match, end in zip(named, [*(match.start() for match in named[1:]), len(text)], strict=False):
-        if match.end() < end:
-            yield Subject(match[1], [Quote(passage=passage, start=match.end(), end=len(text[:end].rstrip()))], family)
-    for match in _CONCLUDES.finditer(text):
-        quote = Quote(passage=passage, start=match.start(1), end=match.end(1))
-        yield Subject(match[2], [quote], ("sentence", passage["source"]))
+        quote = Quote(passage=passage, start=match.end(), end=len(text[:end].rstrip()))
+        if quoted(quote):
+            yield Subject(match[1], [quote], family)
 
 
 def _is_a_name(text: str) -> bool:
     labels_a_part = _PART_OF_A_SUBJECT.fullmatch(text) or REMEDY.match(text) or _NO_SUBJECT.match(text)
-    is_a_sentence = re.search(r"\b(?:you|we|is|are|must|if)\b", text, re.I) or (
+    is_a_sentence = re.search(r"\b(?:you|your|we|is|are|was|must|if)\b", text, re.I) or (
         re.match(r"\w+ (?:the|your|it)\b", text) and is_command(text)
     )
-    return count_words(text) <= _LONGEST_NAME and not labels_a_part and not is_a_sentence
+    gives_an_amount = re.search(r"\b(?:\d+|ten|[Ff]ree) (?:of|[a-z]+s\b|working)", text)
+    return count_words(text) <= _LONGEST_NAME and not (labels_a_part or is_a_sentence or gives_an_amount)

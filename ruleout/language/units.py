@@ -46,6 +46,7 @@ _SIZES: dict[str, dict[str, float]] = {
     },
     "volume": {"ml millilit(?:re|er)s?": 1, "l lit(?:re|er)s?": 1e3},
     "data": {"kb": 1, "mb megabytes?": 1e3, "gb gigabytes?": 1e6, "tb terabytes?": 1e9},
+    "bandwidth": {"kbps": 1, "mbps": 1e3, "gbps": 1e6},
     "share": {"% per.?cent": 1},
     "celsius": {"°.?c degrees.(?:c|celsius) degrees?(?!.f) °(?!.?f) c": 1},
     "fahrenheit": {"°.?f degrees.(?:f|fahrenheit)": 1},

@@ -14,7 +14,7 @@ from ruleout.models.reasoner import Claim, Reasoner
 from ruleout.question import Problem, without_history
 from ruleout.retrieval.facts import nearest_facts, values_for
 from ruleout.scoring.candidates import Judgement, PremiseState
-from ruleout.scoring.matching import Replies, is_the_value_meant, replies_to, restates_another
+from ruleout.scoring.matching import Replies, is_the_value_meant, replies_to, restates_another, weighed_by_words
 from ruleout.scoring.verdicts import verdict_of
 from ruleout.services.pool import gather_all
 
@@ -65,7 +65,7 @@ class _Test(NamedTuple):
             return Judgement(entailed=0.0, contradicted=0.0, quotes=[])
         if limits := [quantity for quantity in find_quantities(text) if quantity.is_limit]:
             return await self._compare(limits, facts)
-        judgement = await self._judge(text, facts)
+        judgement = await self._judge_condition(facts)
         # Whether 1.4 bar is "normal" is more than the model can know.
         if is_relative(text) and find_quantities(facts[0].text) and not is_relative(" ".join(f.text for f in facts)):
             return {**judgement, "contradicted": 0.0}
@@ -87,10 +87,14 @@ class _Test(NamedTuple):
                 break
         if len(outcomes) == len(limits) and all(holds for holds, _ in outcomes):
             return _certain(True, outcomes[0][1].fact)
-        judgement = await self._judge(text, facts)
+        judgement = await self._judge_condition(facts)
         # With a number in sight that code could not place, the model would only be guessing at it.
         guesses = any(comparable(q, limit) for fact in facts for q in find_quantities(fact.text) for limit in limits)
         return Judgement(entailed=0.0, contradicted=0.0, quotes=[]) if guesses else judgement
+
+    async def _judge_condition(self, facts: list[Fact]) -> Judgement:
+        text, stated = self.condition["text"], " ".join(fact.statement for fact in facts)
+        return weighed_by_words(await self._judge(text, facts), text, stated, self.reasoner.calibration.shared_word)
 
     async def _judge(self, condition: str, facts: list[Fact]) -> Judgement:
         """`facts` come nearest first, and the nearest is the one quoted."""

@@ -98,7 +98,7 @@ async def _judge_claim(
     if not excerpts:
         return Judgement(entailed=0.0, contradicted=0.0, quotes=[])
     near = [
-        e for e in excerpts if e.relevance >= excerpts[0].relevance - _ANSWER_MARGIN and _shares_a_word(question, e)
+        e for e in excerpts if e.relevance >= excerpts[0].relevance - _ANSWER_MARGIN and _is_on_the_matter(question, e)
     ]
     limits = [(allowed, e) for e in near if (allowed := permits(question, e.text)) is not None]
     if limits and len({allowed for allowed, e in limits if e.quote["passage"] == limits[0][1].quote["passage"]}) == 1:
@@ -121,7 +121,8 @@ async def _judge_claim(
     return {**judgement, "quotes": spanning(read)}
 
 
-def _shares_a_word(question: str, excerpt: Excerpt) -> bool:
-    """Besides numbers and their units."""
+def _is_on_the_matter(question: str, excerpt: Excerpt) -> bool:
+    """It shares two words with the question besides numbers and their units, or one if the reranker finds it apt."""
     words = content_words(question) & content_words(f"{excerpt.quote['passage']['heading']} {excerpt.text}")
-    return any(word.isalpha() for word in words - content_words("minute hour day week month year"))
+    shared = sum(word.isalpha() for word in words - content_words("minute hour day week month year"))
+    return shared + (excerpt.relevance > 0) >= 2

@@ -34,6 +34,7 @@ async def infer(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState],
             "origin": condition.origin,
             "requirement": number,
             "key": condition.key,
+            "optional": condition.optional,
             "is_phrase": not subject["name"] and subject_of(condition.text) is None,
         }
         for number, alternatives in enumerate(requirements)

@@ -4,7 +4,8 @@ from ruleout.errors import CallError
 from ruleout.language.blocks import whole
 from ruleout.language.combinations import combinations
 from ruleout.language.labels import label_of
-from ruleout.language.situations import asks_for_a_diagnosis, sets_conditions
+from ruleout.language.schemes import sets_conditions
+from ruleout.language.situations import asks_for_a_diagnosis, asks_which_case
 from ruleout.language.wording import counted
 from ruleout.models.excerpts import found_answer
 from ruleout.nodes.dependencies import Dependencies
@@ -47,6 +48,7 @@ async def _find(state: State, deps: Dependencies, excerpting: Excerpting) -> Upd
     untested = (
         found
         and problem["own_case"]
+        and asks_which_case(problem["question"])
         and not asks_for_a_diagnosis(problem["question"])
         and sets_conditions([whole(found.grounds["passage"])])
     )

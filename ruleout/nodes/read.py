@@ -15,7 +15,7 @@ from ruleout.language.messages import are_categories, is_a_quiz
 from ruleout.language.negation import made_positive
 from ruleout.language.quotes import Passage
 from ruleout.language.sentences import count_words
-from ruleout.language.situations import asks_for_a_diagnosis, asks_which_case
+from ruleout.language.situations import asks_for_a_diagnosis, asks_which_case, kind_asked_about
 from ruleout.language.wording import counted
 from ruleout.models.routing import check_readable
 from ruleout.nodes.dependencies import Dependencies
@@ -153,7 +153,7 @@ def _is_own_case(problem: Problem, deps: Dependencies) -> bool:
     if not (deps.sources.retrievers or (problem["context"] and has_facts and not deps.sources.searches)):
         return False
     if problem["form"] == "open":
-        return has_facts and asks_which_case(problem["question"])
+        return has_facts and (asks_which_case(problem["question"]) or bool(kind_asked_about(problem["question"])))
     # A quiz's unfinished stem states nothing of anybody's case.
     only_a_stem = [fact["source"] for fact in problem["facts"]] == ["question"] and not split_message(
         problem["question"]

@@ -7,11 +7,11 @@ from ruleout.language.blocks import whole
 from ruleout.language.combinations import combinations
 from ruleout.language.labels import is_no
 from ruleout.language.quotes import Passage
+from ruleout.language.schemes import sets_conditions
 from ruleout.language.situations import (
     asks_for_a_diagnosis,
     asks_for_the_excluded,
     asks_in_the_negative,
-    sets_conditions,
 )
 from ruleout.language.wording import counted
 from ruleout.nodes.dependencies import Dependencies

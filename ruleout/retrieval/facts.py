@@ -18,10 +18,12 @@ _DEPENDANT = re.compile(
     re.I,
 )
 _OWN_AGE = re.compile(r"\b(?:I['’]?m|I am|aged?|I turn\w*|you are)\b(?:(?! and | my | our | with ).)*$", re.I)
+_FOR_ANOTHER = re.compile(r"\b(?:can|could|may|does|is) (?:s?he|my (?!home|house|car)\w+) (?!is\b)(?!.*\.)", re.I)
 _PERSON = re.compile(
     r"\b(?:you|age[ds]?|applicants?|person|people|drivers?|someone|anyone|those|child(?:ren)?)\b", re.I
 )
 _DEADLINE = re.compile(r"within|in the (?:last|past)", re.I)
+_APPLIES = re.compile(r"\b(?:claim|appl|submit|report|return|request|made|file|told)")
 _CLAUSE = re.compile(r"[,;] | (?:and|but) ")
 _LATELY = {
     "today": "0 days",
@@ -87,14 +89,15 @@ def _is_the_one(value: Quantity, fact: Fact, clause: str, limit: Quantity, condi
         ):
             return None if value.dimension == "number" and re.search(r"\bof \d+\b", clause) else False
         own = bool(_OWN_AGE.search(fact.text[: value.start])) or not _DEPENDANT.search(clause)
-        if re.match(r"(?:the|an?) (?!child)", condition):  # "The pupil" is whoever is asked about.
+        # "The pupil" is whoever is asked about, and so is "you" when they ask for somebody else.
+        if re.match(r"(?:the|an?) (?!child)", condition) or _FOR_ANOTHER.search(fact.quote["passage"]["text"]):
             return True if len([q for q in find_quantities(fact.text) if q.dimension == "age"]) == 1 else None
         return own == (not _DEPENDANT.search(condition[: limit.end + 12]))
     past = re.search(rf"\b(?:ago|{'|'.join(_LATELY)})\b", fact.text[value.start : value.end + 5], re.I)
     if limit.dimension == "duration" and _DEADLINE.match(condition, limit.start):
-        return (
-            True if past and re.search(r"\b(?:claim|appl|submit|report|return|request|made|file)", condition) else None
-        )
+        if past and re.search(rf"\bha(?:s|ve)(?: been)? {_APPLIES.pattern}", condition) and not _APPLIES.search(clause):
+            return False  # "The storm was last week" does not say when it was reported.
+        return True if past and _APPLIES.search(condition) else None
     return None
 
 

@@ -17,6 +17,8 @@ from ruleout.retrieval.sections import sections
 LONGEST_PASSAGE = 180
 """Words. About the 256 tokens that the embedder reads."""
 _DEEPEST_INDENT = 8
+_LETTERED = re.compile(r"\(?[a-z]\) ")
+"""A clause's items are often typed as paragraphs."""
 _FENCE = "```"
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
@@ -53,7 +55,7 @@ def _section_pieces(section: list[Block]) -> Iterator[_Piece]:
         blocks = list(run)
         if blocks[0].is_paragraph:
             for block in blocks:
-                if waiting and not waiting[-1].text.endswith(":"):
+                if waiting and not waiting[-1].text.endswith(":") and not _LETTERED.match(block.text):
                     yield from _paragraph_pieces(waiting)
                     waiting = []
                 waiting.append(block)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ruleout.language.asking import split_message
+from ruleout.language.asking import split_asked, split_message
 from ruleout.language.blocks import is_bare_list, whole
 from ruleout.language.conditions import Requirements
 from ruleout.language.facts import Fact, read_facts
@@ -14,13 +14,14 @@ from ruleout.language.limits import permits
 from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Passage, Quote, merged, quoted
 from ruleout.language.rules import ELIGIBILITY, rules_in
+from ruleout.language.schemes import is_a_scheme, offers_something, sets_conditions
 from ruleout.language.sentences import sentences
 from ruleout.language.situations import (
     ABOUT_A_SUBJECT,
     asks_for_a_diagnosis,
     asks_what_one_may_do,
     conditions_of,
-    sets_conditions,
+    may_ask_for,
 )
 from ruleout.language.subjects import Subject, named_by, section_of, subjects_in
 from ruleout.question import Problem
@@ -31,6 +32,7 @@ from ruleout.retrieval.sources import Sources
 from ruleout.scoring.candidates import SubjectState
 from ruleout.services.pool import gather_all
 
+_SHAPES_THAT_MIX = ("section", "table")
 _MOST_SUBJECTS = 12
 _RERANKED = 16
 _DOCUMENTS_READ = 3
@@ -39,6 +41,7 @@ _FOR_A_REPLY = 6.0
 _FOR_THE_FACTS = 6.0
 _LEAST_RELEVANCE = -4.0
 _NAMED = 0.5
+_SAME_FAULT = 0.45
 _IS_THE_EFFECT = 0.65
 
 
@@ -65,15 +68,17 @@ def rule_for(case: Case) -> SubjectState | None:
     """The fault or scheme that the question names, or else the section whose conditions bear on it. It blocks."""
     if not case.found:
         return None
-    ranked = _ranked(case)
+    ranked, asked = _ranked(case), split_asked(case.asked)[0]
     for family in _families(case, [passage for _, passage in ranked[:1]]):
-        named = named_by(case.asked, family, _NAMED)
-        if named and len(family) > 2 and _is_all_that_is_asked(case.asked, named.name):
-            is_a_fault = _are_faults(family, case.asked) and not sets_conditions(named.quotes)
-            state = _state(named, case, is_a_fault and not asks_what_one_may_do(case.asked))
-            is_tested = bool(case.facts) if state["diagnosis"] else _says_who_qualifies(named)
-            if is_tested and conditions_for(state, case.sources, case.problem):
-                return state
+        if len(family) < 3 or (named := named_by(asked, family, _NAMED) or _fault_meant(asked, family)) is None:
+            continue
+        is_a_fault = _are_faults(family, asked) and not (sets_conditions(named.quotes) or asks_what_one_may_do(asked))
+        state = _state(named, case, is_a_fault)
+        is_tested = bool(case.facts) if is_a_fault else _says_who_qualifies(named)
+        # A fault may be asked about in the guide's other words for it.
+        name = " ".join([named.name, *map(quoted, named.quotes)]) if is_a_fault else named.name
+        if is_tested and _is_all_that_is_asked(asked, name) and conditions_for(state, case.sources, case.problem):
+            return state
     score, passage = ranked[0]
     in_passing = all(fact.quote["passage"]["source"] == "question" for fact in case.facts)
     limits = (permits(case.problem["question"], s) for _, other in ranked[1:3] for s in sentences(other["text"]))
@@ -103,7 +108,11 @@ def subjects_for(case: Case, options: Sequence[str]) -> list[tuple[str, SubjectS
         ]
     for family in (_with_neighbours(family, families, case.asked) for family in families):
         faults = _are_faults(family, case.asked)
-        if faults == asks_for_a_diagnosis(case.asked):
+        # A handbook's sections have their "musts" too, and are nothing to choose among.
+        are_choices = faults or 2 * sum(is_a_scheme(s.name) or offers_something(s.quotes) for s in family) >= len(
+            family
+        )
+        if are_choices and may_ask_for(case.asked, faults, [subject.name for subject in family]):
             states = [_state(subject, case, faults) for subject in _nearest(family, case)]
             if len(kept := [s for s in states if conditions_for(s, case.sources, case.problem)]) > 1:
                 return [(state["name"], state) for state in kept]
@@ -119,7 +128,7 @@ def gathered(subject: SubjectState, sources: Sources, problem: Problem) -> list[
     if not subject["name"]:  # A long section holds many rules, of which the one that was found is meant.
         place = section.index(seed) if seed in section else 0
         section = section[max(0, place - 1) : place + 3]
-    return list(map(whole, merged(section, [quote["passage"] for quote in subject["quotes"]])))
+    return [*map(whole, section), *(quote for quote in subject["quotes"] if quote["passage"] not in section)]
 
 
 def conditions_for(subject: SubjectState, sources: Sources, problem: Problem) -> Requirements:
@@ -151,7 +160,7 @@ def _calls_for_conditions(case: Case, passage: Passage) -> bool:
         coverage(content_words(case.asked), content_words(rule.effect)) >= _IS_THE_EFFECT for rule in rules
     )
     asks_who_qualifies = ELIGIBILITY.search(in_statement_order(case.asked))
-    if not case.facts:
+    if all(fact.text in case.asked for fact in case.facts):
         by_name = re.search(r"\b(?:eligible|qualify|entitled)\b", case.asked, re.I)
         return (is_the_effect or bool(by_name)) and not find_quantities(case.asked)
     # Facts in passing ("I'm new here, can I …?") call for conditions only where a rule speaks of them.
@@ -166,6 +175,7 @@ def _says_who_qualifies(subject: Subject) -> bool:
     rules = rules_in([quote["passage"] for quote in subject.quotes])
     return (
         subject.family[0] != "section"
+        or is_a_scheme(subject.name)
         or any(rule.effect.strip() and rule.role != "describes" for rule in rules)
         or any(
             coverage(content_words(subject.name), content_words(quoted(rule.origin)))
@@ -183,7 +193,20 @@ def _is_all_that_is_asked(asked: str, name: str) -> bool:
     )
     if asks_for_it and len(content_words(name)) > 1 and content_words(name) <= content_words(asked):
         return True
+    for number in reversed(find_quantities(asked)):
+        asked = asked[: number.start] + asked[number.end :]
     return len(content_words(asked) - content_words(name) - ABOUT_A_SUBJECT) <= 1
+
+
+def _fault_meant(asked: str, family: Sequence[Subject]) -> Subject | None:
+    """By meaning, where it is asked about in other words: "Is it limescale?" for "Scale in the boiler"."""
+    words = " ".join(word for word in asked.rstrip("?").split() if content_words(word))
+    if not words or not _are_faults(family, asked) or asks_what_one_may_do(asked):
+        return None
+    best, second, *_ = sorted(
+        ((float(embed(words) @ embed(s.name)), place) for place, s in enumerate(family)), reverse=True
+    )
+    return family[best[1]] if best[0] >= _SAME_FAULT and best[0] - second[0] >= _SAME_FAULT / 3 else None
 
 
 def _families(case: Case, found: Sequence[Passage]) -> list[list[Subject]]:
@@ -204,12 +227,12 @@ def _families(case: Case, found: Sequence[Passage]) -> list[list[Subject]]:
 
 def _with_neighbours(family: list[Subject], families: Sequence[list[Subject]], asked: str) -> list[Subject]:
     """One guide may give some faults in a table and others in sections."""
-    if family[0].family[0] not in ("section", "table"):
+    if family[0].family[0] not in _SHAPES_THAT_MIX:
         return family
     alike = [
         other
         for other in families
-        if other[0].family[:2] in {(shape, family[0].family[1]) for shape in ("section", "table")}
+        if other[0].family[:2] in {(shape, family[0].family[1]) for shape in _SHAPES_THAT_MIX}
         and _are_faults(other, asked) == _are_faults(family, asked)
     ]
     tables = [subject.quotes[0]["passage"] for other in alike for subject in other if subject.family[0] == "table"]
@@ -222,7 +245,8 @@ def _with_neighbours(family: list[Subject], families: Sequence[list[Subject]], a
 
 
 def _are_faults(family: Sequence[Subject], asked: str) -> bool:
-    return 2 * sum(sets_conditions(subject.quotes) for subject in family) < len(family) + asks_for_a_diagnosis(asked)
+    schemes = sum(is_a_scheme(subject.name) or sets_conditions(subject.quotes) for subject in family)
+    return 2 * schemes < len(family) + asks_for_a_diagnosis(asked)
 
 
 def _meant_by(option: str, family: Sequence[Subject]) -> Subject | None:
@@ -241,7 +265,9 @@ def _nearest(family: list[Subject], case: Case) -> list[Subject]:
 
 def _state(subject: Subject, case: Case, diagnosis: bool) -> SubjectState:
     is_section = subject.family[0] in ("section", "document")
-    found = [quote for quote in subject.quotes if quote["passage"] in case.found or not is_section]
-    return SubjectState(
-        name=subject.name, quotes=found or subject.quotes[:1], is_section=is_section, diagnosis=diagnosis
-    )
+    section = section_of(subject.quotes[0]["passage"])
+    own = [quote for quote in subject.quotes if not is_section or section_of(quote["passage"]) == section]
+    found = [quote for quote in own if quote["passage"] in case.found or not is_section]
+    elsewhere = [quote for quote in subject.quotes if quote not in own]
+    quotes = [*(found or own[:1]), *elsewhere, *(() if diagnosis else subject.shared)]
+    return SubjectState(name=subject.name, quotes=quotes, is_section=is_section, diagnosis=diagnosis)

@@ -52,6 +52,8 @@ class PremiseState(TypedDict):
     """The condition names a kind of thing or person, and is no statement."""
     outweighed: NotRequired[bool]
     """Several other symptoms of its fault hold, so it fails only if that is clear."""
+    optional: NotRequired[bool]
+    """A symptom that only some cases show. It counts for its fault, and never against it."""
     key: NotRequired[str]
     """The words that tell a condition from those beside it."""
 

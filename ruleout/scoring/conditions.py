@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from ruleout.language.grammar import as_question, content_words, coverage, is_negative
 from ruleout.scoring.calibration import Calibration
-from ruleout.scoring.candidates import Candidates, CandidateState, PremiseState, Standings, ranked
+from ruleout.scoring.candidates import Candidates, CandidateState, PremiseState, Standings, is_claim, ranked
 from ruleout.scoring.verdicts import for_and_against, verdict_of
 
 _SEVERAL = 2
 _ENOUGH_SYMPTOMS = 0.6
 """The share of a fault's symptoms that must be seen while a rival still fits."""
+_ENOUGH_ALONE = 0.8
+"""The same where one fault is asked about. Its rivals are not tested, and may have most of its symptoms."""
 _SAME_MATTER = 0.5
 """The share of their words that two conditions have in common when they speak of one thing."""
 
@@ -35,10 +37,10 @@ def standing_of(candidate: CandidateState, calibration: Calibration) -> Standing
     standing = Standing([], [], [])
     for alternatives in requirements.values():
         verdicts = {verdict_of(premise, calibration) for premise in alternatives}
-        place = (
-            standing.held if "entailed" in verdicts else standing.unknown if "unknown" in verdicts else standing.failed
-        )
-        place.append(alternatives)
+        if "entailed" in verdicts:
+            standing.held.append(alternatives)
+        elif not alternatives[0].get("optional"):
+            (standing.unknown if "unknown" in verdicts else standing.failed).append(alternatives)
     return standing
 
 
@@ -46,7 +48,7 @@ def by_conditions(state: Standings, calibration: Calibration) -> Candidates:
     """One failed requirement rules a candidate out. Among the others, each one that holds counts in its favour."""
     candidates = state["candidates"]
     standings = {label: standing_of(candidate, calibration) for label, candidate in candidates.items()}
-    met = {label for label, candidate in candidates.items() if _is_met(candidate, standings[label])}
+    met = {label for label, c in candidates.items() if _is_met(c, standings[label], is_claim(state["problem"]))}
     failed = {label for label, standing in standings.items() if standing.failed}
     chances = {label: _chance(standing) for label, standing in standings.items() if "subject" in candidates[label]}
     if len(chances) == 1 and len(candidates) == 2:
@@ -84,6 +86,8 @@ def chosen_by_conditions(state: Standings, calibration: Calibration) -> list[str
         # The other side of a yes or no, or "none of these". An option that no document describes is never certain.
         is_opposite = len(state["candidates"]) == 2 or any(c["combines"] == [] for c in standing.values())
         return list(standing) if is_opposite else None
+    elif is_claim(state["problem"]):
+        settled = [label for label, candidate in standing.items() if _is_met(candidate, found[label], alone=True)]
     else:
         settled = [label for label, candidate in standing.items() if _explains(candidate, found, label)]
     if state["problem"]["kind"] == "all":
@@ -143,10 +147,12 @@ def _overlap(one: set[str], other: set[str]) -> float:
     return max(coverage(one, other), coverage(other, one))
 
 
-def _is_met(candidate: CandidateState, standing: Standing) -> bool:
+def _is_met(candidate: CandidateState, standing: Standing, alone: bool = False) -> bool:
     if "subject" not in candidate or standing.failed or not standing.held:
         return False
-    return standing.share_held >= (_ENOUGH_SYMPTOMS if candidate["subject"]["diagnosis"] else 1)
+    if not candidate["subject"]["diagnosis"]:
+        return not standing.unknown
+    return standing.share_held >= (_ENOUGH_ALONE if alone else _ENOUGH_SYMPTOMS)
 
 
 def _explains(candidate: CandidateState, found: dict[str, Standing], label: str) -> bool:

@@ -1,5 +1,6 @@
 """Decides which of a person's replies and numbers a condition is about."""
 
+import math
 from collections.abc import Sequence
 
 from ruleout.language.facts import Fact
@@ -35,6 +36,14 @@ def restates_another(fact: Fact, condition: PremiseState, siblings: Sequence[Pre
     said = content_words(fact.statement)
     is_apart = bool(said) and not said & content_words(condition["text"]) and not find_quantities(fact.text)
     return is_apart and any(said == content_words(sibling["text"]) for sibling in siblings)
+
+
+def weighed_by_words(judgement: Judgement, condition: str, facts: str, weight: float) -> Judgement:
+    """A small model denies what it was not told, so a denial counts for less where the facts speak of other things."""
+    shares_a_word = content_words(condition) & content_words(facts)
+    against = judgement["contradicted"] * math.exp(weight if shares_a_word else -weight)
+    total = 1 - judgement["contradicted"] + against
+    return {**judgement, "entailed": judgement["entailed"] / total, "contradicted": against / total}
 
 
 def is_the_value_meant(restated: Judgement, nearness: float) -> bool:

@@ -31,7 +31,7 @@ def verdict_of(premise: PremiseState, calibration: Calibration) -> Verdict:
             entailed_above = contradicted_above = calibration.phrase_above
     if judgement and judgement["entailed"] > entailed_above:
         return "contradicted" if premise["denied"] else "entailed"
-    if judgement and judgement["contradicted"] > contradicted_above:
+    if judgement and judgement["contradicted"] > contradicted_above and not premise.get("optional"):
         return "entailed" if premise["denied"] else "contradicted"
     return "unknown"
 

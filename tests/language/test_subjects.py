@@ -19,11 +19,16 @@ def subjects_of(text):
         "| Sign | Fault |\n| --- | --- |\n| The horn is weak | Flat battery |\n| The gauge is low | Empty tank |",
         "- Flat battery: the horn is weak.\n- Empty tank: the gauge is low.",
         "If the horn is weak, it is a flat battery. If the gauge is low, suspect an empty tank.",
+        "# Van\n## The horn is weak\nThis is usually a flat battery.\n## Why is the gauge low?\nYou have an empty "
+        "tank.",
+        "# Van\n## Issue 1\nSymptoms: The horn is weak.\nCause: Flat battery.\n"
+        "## Issue 2\nSymptoms: The gauge is low.\nCause: Empty tank.",
+        "| Warning | Problem |\n| --- | --- |\n| The horn is weak | Flat battery |\n| The gauge is low | Empty tank |",
     ],
-    ids=["sections", "numbered", "parts", "table", "list", "prose"],
+    ids=["sections", "numbered", "parts", "table", "list", "prose", "symptom headings", "labels", "problem column"],
 )
 def test_each_fault_is_found_with_its_own_text(guide):
-    battery, tank = subjects_of(guide)
+    battery, tank = (subject for subject in subjects_of(guide) if subject.name != "Van")
     text = " ".join(map(quoted, battery.quotes))
 
     assert (battery.name.lower(), tank.name.lower(), battery.family) == ("flat battery", "empty tank", tank.family)

@@ -1,6 +1,6 @@
 import pytest
 
-from ruleout.language.blocks import blocks_of
+from ruleout.language.blocks import blocks_in, whole
 from ruleout.language.grammar import as_question
 from ruleout.language.symptoms import symptoms_in
 from ruleout.retrieval.passages import cut_passages
@@ -15,6 +15,22 @@ from ruleout.retrieval.passages import cut_passages
         ("Symptoms: the horn is weak.\n\nFix: a new battery is needed.", [["the horn is weak"]]),
         ("Front and rear lamps are dim.", [["front and rear lamps are dim"]]),
         ("The engine turns, but it is slow.", [["the engine turns"], ["the engine is slow"]]),
+        ("The horn is weak. Polish with emery cloth. A new one lasts years.", [["the horn is weak"]]),
+        ("Acid drains away, so the horn is weak.", [["the acid drains away"], ["the horn is weak"]]),
+        ("Charge it overnight if the horn is weak.", [["the horn is weak"]]),
+        (
+            "When the horn is weak and the lamps flicker, you have a flat battery.",
+            [["the horn is weak"], ["the lamps flicker"]],
+        ),
+        ("The motor whirs but does not catch.", [["the motor whirs"], ["the motor does not catch"]]),
+        (
+            "- Starter clicks\n- White crust on the posts",
+            [["the starter clicks"], ["there is white crust on the posts"]],
+        ),
+        (
+            "| Problem | Cause |\n|-|-|\n| Horn is weak | Loose wire |\n| | Flat battery |",
+            [["the horn is weak"]],
+        ),
         ("Signs:\n- The horn is weak\n- The lamps are dim", [["the horn is weak"], ["the lamps are dim"]]),
         ("You see any of these:\n- The horn is weak\n- The lamps are dim", [["the horn is weak", "the lamps are dim"]]),
         (
@@ -24,10 +40,31 @@ from ruleout.retrieval.passages import cut_passages
     ],
 )
 def test_symptoms_are_cut_apart_without_remedies_and_asides(text, expected):
-    blocks = [block for passage in cut_passages(text, "guide.md", markdown=True) for block in blocks_of(passage)]
-    symptoms = symptoms_in("Flat battery", blocks)
+    assert [[condition.text for condition in alternatives] for alternatives in symptoms_of(text)] == expected
 
-    assert [[condition.text for condition in alternatives] for alternatives in symptoms] == expected
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The horn is weak and the lamps are dim. You may also hear a click.",
+        "The horn is weak and the lamps are dim. The starter often clicks.",
+        "Frost drains old cells. The horn is weak and the lamps are dim.",
+    ],
+)
+def test_a_hedged_symptom_or_an_opening_cause_is_optional(text):
+    symptoms = [condition for (condition,) in symptoms_of(text)]
+
+    assert [condition.text for condition in symptoms if not condition.optional] == [
+        "the horn is weak",
+        "the lamps are dim",
+    ]
+    assert len(symptoms) == 3
+
+
+def symptoms_of(text):
+    passages = cut_passages(text, "guide.md", markdown=True)
+    blocks = blocks_in(list(map(whole, passages)))
+    return symptoms_in("Flat battery", [block for block in blocks if not block.cells or "Flat battery" in block.text])
 
 
 @pytest.mark.parametrize(

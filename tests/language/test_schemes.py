@@ -1,0 +1,59 @@
+"""What it takes to qualify for the Boat Grant, however its rule book words it."""
+
+import pytest
+
+from ruleout.language.schemes import scheme_conditions
+from ruleout.language.subjects import subjects_in
+from ruleout.retrieval.passages import cut_passages
+
+OTHER = "## Van Grant\nYou can apply if you own a van.\n"
+OWNS, KENT = ["you own a boat"], ["you live in Kent"]
+
+
+def required(book):
+    (grant,) = (s for s in subjects_in(cut_passages(book, "book.md", markdown=True)) if s.name == "Boat Grant")
+    requirements = scheme_conditions(grant.name, [*grant.quotes, *grant.shared])
+    return sorted([f"{'not: ' * c.denied}{c.text}" for c in alternatives] for alternatives in requirements)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We'll pay £80 as long as you own a boat. You must live in Kent.", [KENT, OWNS]),
+        ("3.1 A member who owns a boat and lives in Kent shall pay half.", [KENT, OWNS]),
+        ("Sailors who own a boat save 10%.", [OWNS]),
+        ("Applicants must own a boat. Council tenants are not eligible.", [["not: you are a council tenant"], OWNS]),
+        ("No grant shall be paid for a boat over 9 metres.", [["not: the boat is over 9 metres"]]),
+        ("We do not fund boats that are let to guests.", [["not: the boat is let to guests"]]),
+        ("We will refuse if you own a boat.", [["not: you own a boat"]]),
+        ("We will survey it at no charge if you own a boat.", [OWNS]),
+        ("Proof of address is required.", [["you have proof of address"]]),
+        ("It applies to you if you own a boat. This applies in winter only.", [["it is in winter"], OWNS]),
+        ("Eligibility: You own a boat.\n\nExclusions: Anyone who lives in Kent.", [["not: you live in Kent"], OWNS]),
+        ("### Who can apply\n- You own a boat\n### Exclusions\n- You live in Kent", [["not: you live in Kent"], OWNS]),
+        ("An applicant is eligible if the applicant:\n\n(a) owns a boat; and\n\n(b) lives in Kent.", [KENT, OWNS]),
+        ("You can apply if you own a boat. You can also apply if you live in Kent.", [[*OWNS, *KENT]]),
+        ("You must own a boat. Call us if you need help. Tyres must not be burned on site.", [OWNS]),
+    ],
+)
+def test_a_section(text, expected):
+    assert required(f"# Help\n## Boat Grant\n{text}\n{OTHER}") == expected
+
+
+@pytest.mark.parametrize(
+    "book",
+    [
+        f"# Help\nAll applicants must live in Kent.\n## Boat Grant\nYou must own a boat.\n{OTHER}",
+        f"# Help\n## Boat Grant\nYou must own a boat.\n{OTHER}## General\nYou must live in Kent.",
+        "| Scheme | Who can apply | Restrictions |\n|-|-|-|\n| Boat Grant | Anyone who owns a boat | Must live in "
+        "Kent |\n"
+        "| Van Grant | Anyone who owns a van | None |",
+        "# Help\n## Can I get the Boat Grant?\nYes, if you own a boat and you live in Kent.\n"
+        "## Can I get the Van Grant?\nYes, if you own a van.",
+        "Dear all,\n\nThe Boat Grant is back. You can claim it if you own a boat and you live in Kent.\n\n"
+        "We also run a Van Grant. You qualify if you own a van.",
+    ],
+    ids=["rule for all", "general section", "table", "questions", "letter"],
+)
+def test_a_book(book):
+    assert required(book) == [KENT, OWNS]

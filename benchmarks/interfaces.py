@@ -15,7 +15,6 @@ from pathlib import Path
 from timing import EXAMPLES, HANDBOOK, command, engine_of, row, table, timed
 
 from ruleout import create_elimination_tool, create_eliminator, evaluate, solve
-from ruleout.retrieval.embedding import embed
 
 TOWNS = ["".join(p) for p in product(["Ash", "Elm", "Oak", "Mill", "Stone"], ["by", "ford", "ton", "wick"])]
 TOWNS += [f"Upper {town}" for town in TOWNS]
@@ -63,7 +62,6 @@ def questions(scratch, model):
         graph, tool = (make(model, docs=docs) for make in (create_eliminator, create_elimination_tool))
         spent = []
         for ask in (lambda given, docs=docs: solve(**given, docs=docs, model=model), graph.invoke, tool.invoke):
-            embed.cache_clear()
             with timed(model) as once:
                 ask(fields)
             spent.append(once)

@@ -20,6 +20,7 @@ def main():
     runs = {
         "strategies": model,
         "interfaces": model,
+        "features": model,
         "engine": [],
         "documents": [*model, "--passages", str(100_000 // share), "--words", "9"],
         "long_batch": [str(20_000 // share)],

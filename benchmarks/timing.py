@@ -10,6 +10,8 @@ from types import SimpleNamespace
 import psutil
 
 from ruleout.models.embedded import reasoner, t5
+from ruleout.retrieval import reranking
+from ruleout.retrieval.embedding import embed
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 HANDBOOK = EXAMPLES / "handbook"
@@ -20,9 +22,13 @@ def engine_of(model):
 
 
 @contextmanager
-def timed(model):
-    """Wall seconds, and how many of them the embedded model was at work."""
+def timed(model, afresh=True):
+    """Wall seconds, and how many of them the embedded model was at work. Earlier runs' results are forgotten."""
     engine, spent = engine_of(model), SimpleNamespace()
+    if afresh:
+        engine.scores.clear()
+        embed.cache_clear()
+        reranking._logit.cache_clear()
     started, busy = time.perf_counter(), engine.busy_seconds
     yield spent
     spent.wall, spent.model = time.perf_counter() - started, engine.busy_seconds - busy
@@ -38,7 +44,7 @@ def command(*arguments):
         with suppress(psutil.NoSuchProcess):
             peak = max(peak, process.memory_info().rss)
         time.sleep(0.005)
-    if process.returncode:
+    if process.returncode not in (0, 3):  # 3 says that a text is not grounded.
         raise SystemExit(f"ruleout {' '.join(line[3:])[:200]} ended with status {process.returncode}.")
     return time.perf_counter() - started, peak / 1e6
 

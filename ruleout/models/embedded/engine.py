@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import hashlib
 import threading
 import time
 from concurrent.futures import Future
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache
 from tokenizers import Tokenizer
 
 from ruleout.errors import CallError
@@ -21,6 +23,7 @@ WINDOW = 1536
 """Tokens in a prompt. Attention over more would take the process past 2 GB."""
 _BATCH_TOKENS = 1280  # Each holds 0.2 MB of attention state in flan-t5-large.
 _GPU_ROOM = 4
+_SCORES_KEPT = 4096
 _GATHER_SECONDS = 0.004
 
 
@@ -46,6 +49,10 @@ class _Request:
         """A rated token counts double, for its logits."""
         return len(self.tokens) + 2 * len(self.target)
 
+    @property
+    def digest(self) -> bytes:
+        return hashlib.sha256(repr((self.tokens, self.label_ids)).encode()).digest()
+
 
 class Engine:
     def __init__(self, folder: Path) -> None:
@@ -54,6 +61,8 @@ class Engine:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.batches = 0
         self.busy_seconds = 0.0
+        self.scores: LRUCache[bytes, Any] = LRUCache(_SCORES_KEPT)
+        """Of recent prompts. Faults share symptoms, and each turn of a conversation tests the earlier facts again."""
         self._waiting: list[_Request] = []
         self._arrival = threading.Condition()
         self._running = threading.Lock()
@@ -106,7 +115,7 @@ class Engine:
             with self._running:
                 started = time.perf_counter()
                 try:
-                    replies = self._run(batch) if batch else []
+                    replies = self._scored(batch) if batch and batch[0].label_ids else self._run(batch)
                     self.busy_seconds += time.perf_counter() - started
                 except Exception as error:  # This thread must outlive any one batch, or its callers wait forever.
                     # CTranslate2 reports its own faults as these. Anything else is a bug, and is raised as it is.
@@ -143,7 +152,16 @@ class Engine:
             self._waiting = [request for request in self._waiting if id(request) not in taken]
         return batch
 
+    def _scored(self, batch: list[_Request]) -> list[Any]:
+        known = {request.digest: self.scores.get(request.digest) for request in batch}
+        new = {request.digest: request for request in batch if known[request.digest] is None}
+        known |= zip(new, self._run(list(new.values())), strict=True)
+        self.scores.update(known)
+        return [known[request.digest] for request in batch]
+
     def _run(self, batch: list[_Request]) -> list[Any]:
+        if not batch:
+            return []
         self.batches += 1
         decoding, scoring = batch[0].decoding, bool(batch[0].label_ids)
         prompts = [request.tokens for request in batch]

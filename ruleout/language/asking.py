@@ -41,6 +41,7 @@ _MONTH = re.compile(r"may (?:\d+(?:st|nd|rd|th)? (?:is|was|falls|marks)|is|was|h
 _REQUEST = re.compile(
     r"(?:can|could|would|will) (?:you|someone|anyone)(?: please)? "
     rf"(?:(?:tell|name|give|list|explain|say|show|find|look|check|remind|describe|let)|(?:\w+ ){{1,4}}(?:{WH}))\b"
+    r"|is there (?:anything|any help|an?y? scheme) (?:for (?:me|us)|(?:I|we) c\w+ (?:get|claim|apply for))\W*$"
     r"|(?:do|does) (?:you|anyone) (?:know|remember|recall)|(?:may|can|could) I (?:ask (?:you |wh|how)|know)",
     re.I,
 )

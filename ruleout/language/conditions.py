@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import product
+from itertools import combinations, product
 from math import prod
 from typing import Literal, NamedTuple
 
+from ruleout.language.asking import AUXILIARY
 from ruleout.language.blocks import Item
 from ruleout.language.grammar import (
     DETERMINER,
@@ -39,9 +40,12 @@ _CLOSING = re.compile(r"[ ,;.]*(?:\[[^\]]*\][ .]*)?$")
 _ITEM_JOINT = re.compile(r"(?:[,;.]| ) ?\b(and|or)\W*(?:\[[^\]]*\])?$|^(and|or)\b,? ", re.I)
 _ANY = re.compile(r"\b(?:any|one|either|one or more)(?: one)? of\b|\beither\b|\bany\b.*\b(?:following|these)\b", re.I)
 _ALL = re.compile(r"\b(?:all|both|each|every)\b.*\b(?:following|these|below)\b|\b(?:all|both)\W*$", re.I)
+_NONE_OF = re.compile(r"\b(?:none|neither) of\b| (?:not|never)(?: \w+)?(?: (?:any|either) of .*)?$")
+_SEVERAL_OF = re.compile(r"(?<!all )(?<!the )\b(two|three|2|3)(?: or more)? of (?:the following|these)", re.I)
 _POINTS_AT_THE_LIST = re.compile(r"\b(?:following|these|below)\b", re.I)
 _PREFIX = re.compile(
-    rf"^.*\b(?:is|are|was|were|have|has|get|on|in|for|to|with|by|from|of)(?= (?!(?:{DETERMINER})$))", re.I
+    rf"^.*\b(?:is|are|was|were|have|has|get|receive|hold|own|on|in|for|to|with|by|from|of)(?= (?!(?:{DETERMINER})$))",
+    re.I,
 )
 
 
@@ -102,10 +106,15 @@ def cut_clause(text: str, origin: Quote, nouns: bool = True) -> Requirements:
     if len(parts := _split(text, r",? (?:provided(?: that)?|(?:as|so) long as|along with) ")) == 2:
         rest = parts[1] if subject_of(parts[1]) else f"you have {parts[1]}"
         return all_of([cut_clause(parts[0], origin, nouns), cut_clause(rest, origin, nouns)])
-    joints: list[tuple[Joint, str]] = [("any", "or"), ("all", "(?:and|but)")]
-    for comma in (",", ""):  # A comma marks the outer joint, and so does an "either" after it.
+    text = re.sub(r"\bneither (.+?),? nor ", r"not \1 or ", text)
+    # The outer joint is one with a comma, then one between whole clauses, then one between verbs.
+    for comma, shares_a_subject in ((",", True), ("", False), ("", True)):
+        if shares_a_subject and not comma and (denied := _denied_together(text)):
+            return negation(cut_clause(denied, origin, nouns))
+        joints: list[tuple[Joint, str]] = [("any", "or"), ("all", "(?:and|but)")]
         for joint, word in joints[:: -1 if re.search(r" and (?:\w+ )?either ", text) else 1]:
-            if len(parts := _clauses(text, rf"{comma or ',?'} (?i:{word}) (?:if |that |who )?")) > 1:
+            parts = _clauses(text, rf"{comma or ',?'} (?i:{word}) (?:if |that |who )?", shares_a_subject)
+            if len(parts) > 1:
                 listed = [one for part in parts for one in _clauses(part, r", (?!which|who|such|like|including)")]
                 return joined(joint, (cut_clause(part, origin, nouns) for part in listed))
     if both := re.fullmatch(r"(you (?:have|hold)) (an? [^,]+?),? and (an? [^,]+)", text):
@@ -137,13 +146,27 @@ def cut_list(opening: str, items: Sequence[Item], origin: Quote, default: Joint)
     # "If you own it and any of these apply" sets a condition of its own before the list.
     *before, prefix = _split(opening, r",? and(?: |$)")
     shared = all_of(cut_clause(one, origin) for part in before for one in _clauses(part, ", "))
+    if _NONE_OF.search(prefix):
+        positive = re.sub(
+            r"\b(?:none|neither) of", "any of", re.sub(r"(?: (?:do|does|did))? (?:not|never)\b", "", prefix)
+        )
+        kept = [item._replace(text=_ITEM_JOINT.sub("", item.text)) for item in items]
+        return shared + negation(cut_list(positive, kept, origin, "any"))
+    several = _SEVERAL_OF.search(prefix)
     if _POINTS_AT_THE_LIST.search(prefix):
         if limits := [q for q in find_quantities(prefix) if q.dimension in ("date", "day of year", "duration")]:
             shared += _single(f"it happened {prefix[limits[0].start : limits[0].end]}", origin)
-        verb = re.match(r"(.*\b(?:get|receive|are|is|in|for|on|hold)) (?:any|one|all|both|either|at least)\b", prefix)
+        verb = re.match(
+            r"(.*\b(?:get|receive|be|are|is|in|for|on|hold)) (?:any|one|all|both|either|at least)\b", prefix
+        )
         prefix = verb[1] if verb else ""
     prefix = re.sub(r" ?\b(?:also|either|both|all)\b", "", prefix)
-    return shared + joined(joint, (_item(prefix, item, origin, default) for item in items))
+    parts = [_item(prefix, item, origin, default) for item in items]
+    if several and len(parts) <= _MOST_REQUIREMENTS:
+        # Two of five hold if one does among any four.
+        spare = max(0, len(parts) - (2 if several[1].lower() in ("two", "2") else 3))
+        return shared + all_of(map(any_of, combinations(parts, spare + 1)))
+    return shared + joined(joint, parts)
 
 
 def as_statement(text: str) -> str:
@@ -197,7 +220,7 @@ def _item(prefix: str, item: Item, origin: Quote, default: Joint) -> Requirement
     )
     if item.items:
         return cut_list(statement, item.items, origin, default)
-    conditions = cut_clause(statement, origin, nouns=False)
+    conditions = cut_clause(statement, origin, nouns=default == "all")
     return [[conditions[0][0]._replace(key=text)]] if conditions and conditions == [conditions[0][:1]] else conditions
 
 
@@ -211,7 +234,17 @@ def _single(text: str, origin: Quote, key: str = "") -> Requirements:
     return [[Condition(positive or text, origin, positive is not None, key)]]
 
 
-def _clauses(text: str, joint: str) -> list[str]:
+def _denied_together(text: str) -> str | None:
+    """ "you own a home or have savings", where "you do not own a home or have savings" denies both."""
+    positive, (first, *others) = without_not(text), _split(text, ",? or ")
+    if not positive or not others or re.search(r" (?:and|but) ", _masked(first)):
+        return None
+    starts_afresh = AUXILIARY if not re.search(r" (?:do|does|did) not ", first) else r"is|are|was|were|do|does"
+    has_own_verb = (re.match(rf"(?:{starts_afresh})\b", other) for other in others)
+    return None if any(has_own_verb) else positive
+
+
+def _clauses(text: str, joint: str, shares_a_subject: bool = True) -> list[str]:
     """The parts, if what follows each joint is a clause or a verb. A verb gets the subject that went before."""
     first, *others = _split(text, joint)
     clauses = [first]
@@ -223,7 +256,7 @@ def _clauses(text: str, joint: str) -> list[str]:
         )
         if subject and opens_one and subject_of(other):
             clauses.append(other)
-        elif subject and has_an_object and other[:1].islower() and opens_with_verb(other):
+        elif shares_a_subject and subject and has_an_object and other[:1].islower() and opens_with_verb(other):
             clauses.append(agreeing(subject, other))
         else:
             clauses[-1] += gap + other
@@ -268,6 +301,6 @@ def has_alternatives(condition: str) -> bool:
     return ", or " in _masked(condition)
 
 
-def is_relative(text: str) -> bool:
-    """Whether it rates a reading without giving a number."""
+def rates_without_a_number(text: str) -> bool:
+    """As "the pressure is normal" does."""
     return bool(re.search(r"\b(?:is|are|was|looks?|seems?) (?:too )?(?:normal|high|low|correct|fine|ok)\b", text, re.I))

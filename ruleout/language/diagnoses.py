@@ -13,7 +13,7 @@ _SIGN_OF = (
 )
 _CUE = re.compile(
     rf"\b(?:(?P<label>^(?:(?:likely|probable|possible) )?(?:cause|fault|diagnosis):)|(?P<sign>{_SIGN_OF})"
-    r"|the (?:\w+ ){0,2}(?:cause|fault|problem|culprit|reason|trouble) (?:is|will be)|suspect|blame"
+    r"|the (?:\w+ ){0,2}(?:cause|fault|problem|culprit|reason|trouble|mistake) (?:is|will be)|suspect|blame"
     r"|(?:it|this) (?:could|may|might|can)(?: also)? be(?= an? )"
     rf"|(?P<plain>(?:it|this|that|there) (?:is|will be)|(?:you|it|they) {_HEDGE}(?:have|has)(?: got)?"
     rf"|you are {_HEDGE}(?:dealing with|looking at))) {_HEDGE}(?P<article>(?:an?|the|your) )?",
@@ -31,7 +31,15 @@ _NAMED_FIRST = re.compile(
     r"|culprit))\b(?! of)"
     r"|(?:Usually|Probably|Almost always|Often) (?:an? |the )?([\w' -]+)$"
 )
+_A_READING = re.compile(rf"(?:{PREPOSITION}) [^,]*\d[^,]*,? ", re.I)
+_CONCLUDED = re.compile(
+    r"(?:If|When) (.+?), (?:then )?(the [\w -]+ (?:is|are|has|have) [\w -]+)(?:, and (?:you|we) .*)?"
+)
+_DESCRIBED = re.compile(
+    r"((?:[\w-]+,? ){1,4}(?:that|with) .+?),? (?:is|has been|has) (?:an? )?([\w-]+(?: [\w-]+){0,2})"
+)
 _LONGEST_NAME = 6
+_LONGEST_SENTENCE = 600
 
 
 class Diagnosis(NamedTuple):
@@ -43,27 +51,49 @@ class Diagnosis(NamedTuple):
 
 
 def diagnosis_in(sentence: str) -> Diagnosis | None:
+    if len(sentence) > _LONGEST_SENTENCE:
+        return None
     sentence = _OPENING.sub("", spelt_out(sentence)).rstrip(" .!")
+    return _named_first(sentence) or _after_a_cue(sentence) or _as_the_predicate(sentence)
+
+
+def _named_first(sentence: str) -> Diagnosis | None:
+    """ "Scale is the usual reason"."""
     if (first := _NAMED_FIRST.match(sentence)) and _could_name_a_fault(name := first[1] or first[2], strict=False):
         further = _FURTHER.match(sentence, first.end()) or re.compile(r",? (?:and )?(.+)").match(sentence, first.end())
         return Diagnosis(name, [further[1]] if further else [], bool(first[1]))
+    return None
+
+
+def _after_a_cue(sentence: str) -> Diagnosis | None:
     for cue in reversed(list(_CUE.finditer(sentence))):
         before, named = sentence[: cue.start()], _NAME.match(sentence, cue.end())
-        supposing = _SUPPOSING.match(before)
-        is_alone = re.fullmatch(r"(?:.*, but )?(?:this|that|it|these)?\W*", before, re.I)
-        if named is None or not (supposing or is_alone or cue["sign"]):
+        if named is None or re.search(r"\b(?:not|never|we)(?: always| necessarily)? $", before, re.I):
             continue
+        supposing = _SUPPOSING.match(before)
         # In "if it is red, …" the cue stands inside the condition.
         if supposing and cue["plain"] and re.search(r"\b(?:and|but|or) $", supposing[1] + " "):
             continue
-        if not _could_name_a_fault(named[0], strict=bool(cue["plain"]) and not cue["article"]):
-            continue
-        further = _FURTHER.match(sentence, named.end())
-        signs = [supposing[1] if supposing else "" if is_alone else before.strip(" ,"), further[1] if further else ""]
-        return Diagnosis(named[0].strip(), list(filter(None, signs)), bool(supposing or further or not cue["plain"]))
-    # "If the wheels lock, the gain is too high" has no cue, and ends in no advice.
-    plain = re.fullmatch(r"(?:If|When) (.+), (?:then )?(the [\w -]+ (?:is|are|has|have) [\w -]+)", sentence)
-    return Diagnosis(plain[2], [plain[1]], False) if plain and len(plain[2].split()) <= _LONGEST_NAME + 1 else None
+        is_alone = re.fullmatch(r"(?:.*, but )?(?:this|that|it|these)?\W*", before, re.I)
+        leads_to_it = cue["sign"] or (before.endswith(", so ") and not cue["plain"]) or _A_READING.fullmatch(before)
+        is_a_name = _could_name_a_fault(named[0], strict=bool(cue["plain"]) and not cue["article"])
+        if is_a_name and (supposing or is_alone or leads_to_it):
+            further = _FURTHER.match(sentence, named.end())
+            seen = supposing[1] if supposing else "" if is_alone else before.removesuffix("so ").strip(" ,")
+            signs = [sign for sign in (seen, further and further[1]) if sign]
+            return Diagnosis(named[0].strip(), signs, bool(signs or not cue["plain"]))
+    return None
+
+
+def _as_the_predicate(sentence: str) -> Diagnosis | None:
+    """With no cue: "If the wheels lock, the gain is too high", or "A loaf that sinks has been over-proved"."""
+    if concluded := _CONCLUDED.fullmatch(sentence):
+        name = re.sub(r"^the \w+ (?:is|has been) (?:left |stuck |set )?in ", "", concluded[2])
+        return Diagnosis(name, [concluded[1]], False) if len(name.split()) <= _LONGEST_NAME + 1 else None
+    described = _DESCRIBED.fullmatch(sentence)
+    if described and _could_name_a_fault(described[2], strict=not described[2].endswith("ed")):
+        return Diagnosis(described[2], [described[1]], False)
+    return None
 
 
 def _could_name_a_fault(phrase: str, strict: bool) -> bool:

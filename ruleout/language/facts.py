@@ -16,6 +16,7 @@ _NO = r"no(?=\W*$|[,.!;]| (?:I|it|we|they)\b)|nope|nah|false|not at all|(?:it|i)
 _SPEAKER = r"(?:(?:Q|A|Question|Answer|User|Assistant|Me|Follow-up)\w*: *)?"
 REPLY = re.compile(rf"[\s:=>→–—-]*{_SPEAKER}(?:({_YES})|({_NO}))\b[,.!;]?", re.I | re.M)
 DOES_NOT_KNOW = re.compile(r"\b(?:(?:do ?n['’o]?t|not) (?:know|sure|remember)|no idea|dunno)\b", re.I)
+_WAVERS = re.compile(rf" (?:I )?(?:{DOES_NOT_KNOW.pattern}|(?:mean|and) (?:yes|no)\b\W*$)", re.I | re.M)
 _UNMARKED = re.compile(rf"^{_SPEAKER}((?:{AUXILIARY}) [^?\n]{{3,300}}?)(?=[ .:=>→–—-]+(?:yes|no)\W*$)", re.I | re.M)
 _OPENS_A_QUESTION = re.compile(rf"(?:(?<=[.!] )|^){_SPEAKER}(?=(?:{AUXILIARY}|what|which|how|when|where)\b)", re.I)
 CORRECTS = re.compile(
@@ -27,6 +28,7 @@ _HEDGES = re.compile(
     r"maybe|perhaps|probably|possibly|sometimes|sure|unsure|always|never|not (?:really|yet|always)", re.I
 )
 _SHORT_REPLY = 6
+_LONGEST_REPLY = 600  # characters
 
 
 class Fact(NamedTuple):
@@ -91,14 +93,16 @@ def _within_questions(passage: Passage) -> Iterator[Quote]:
 
 def _spans(text: str) -> Iterator[tuple[int, int, str, bool | None]]:
     marks = sorted({*(m.end() for m in re.finditer(r"\?+", text)), *(m.end() for m in _UNMARKED.finditer(text))})
-    done = 0
+    done = previous = 0
     said: bool | None
     for mark in (mark for mark in marks if mark > done):
-        line = max(done, text.rfind("\n", 0, mark) + 1)
+        line, previous = max(done, previous, text.rfind("\n", previous, mark) + 1), mark
         openings = [match.end() for match in _OPENS_A_QUESTION.finditer(text[line:mark])]
         start = line + (openings[-1] if openings else [0, *(a for a, _ in sentence_spans(text[line:mark]))][-1])
-        asked, after = one_line(text[start:mark]), text[mark:].lstrip().partition("\n")[0]
-        if reply := REPLY.match(text, mark):
+        asked, after = one_line(text[start:mark]), text[mark : mark + _LONGEST_REPLY].lstrip().partition("\n")[0]
+        if (reply := REPLY.match(text, mark)) and _WAVERS.match(text, reply.end()):
+            end, said = text.index(after, mark) + len(after), None
+        elif reply:
             end, said = reply.end(), reply[1] is not None
         elif is_pleasantry(after, was_asked=True):
             continue

@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import Any
 
+from ruleout.language.lexicon import is_english
+
 # Common in English and rare elsewhere. They spare most questions the detector's loading time.
 _PLAINLY_ENGLISH = re.compile(
     r"\b(?:the|what|which|who|whose|why|how|when|where|that|this|these|and|with|from|does|would|should|many|they)\b"
@@ -20,7 +22,8 @@ def is_foreign(question: str) -> bool:
     if _PLAINLY_ENGLISH.search(question):
         return False
     unnamed = _NAME.sub("", question)
-    if len(re.findall(r"[^\W\d]+", unnamed)) < _FEWEST_WORDS:
+    words = re.findall(r"[^\W\d]+", unnamed)
+    if len(words) < _FEWEST_WORDS or all(is_english(word) for word in words if len(word) > 1):
         return False
     scores: dict[str, float] = dict(_detector().rank(unnamed))
     return max(scores.values()) - scores["en"] > _LIKELIER_BY

@@ -18,7 +18,7 @@ _MOSTLY_VERBS = re.compile(
 _PEOPLE = re.compile(
     r"\w*(?:person|people|(?<!hu)man|woman|holder|owner|worker)|\w{3,}(?:(?<!guarant)ee|ist|ian)|adult|applicant"
     r"|apprentice|borrower|buyer|cadet|candidate|carer|child|citizen|claimant|client|contractor|customer|director"
-    r"|driver|farmer|graduate|guest|individual|intern|landlord|learner|manager|member|minor|national|nurse|officer"
+    r"|driver|employer|farmer|graduate|guest|individual|intern|landlord|learner|manager|member|minor|national|nurse|officer"
     r"|parent|passenger|patient|pensioner|player|pupil|resident|rider|senior|spouse|staff|student|subscriber|teacher"
     r"|tenant|travell?er|undergraduate|user|veteran|visitor|volunteer|widow|youngster"
     r"|anyone|anybody|everyone|someone|somebody|those"
@@ -30,6 +30,11 @@ def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
     from lemminflect import getAllLemmas  # It takes a moment to load, and most questions never need it.
 
     return dict(getAllLemmas(word.lower()))
+
+
+def is_english(word: str) -> bool:
+    """Of nouns, verbs, adjectives and adverbs, and a few pronouns."""
+    return bool(_lemmas(word))
 
 
 def base_form(word: str) -> str | None:

@@ -3,17 +3,16 @@
 import re
 
 from ruleout.language.asking import AUXILIARY
-from ruleout.language.conditions import Requirements, agreeing, all_of, any_of, cut_clause, cut_enumeration
+from ruleout.language.conditions import Requirements, agreeing, all_of, any_of, cut_clause, cut_enumeration, negation
 from ruleout.language.grammar import DETERMINER, PREPOSITION, PRONOUN, content_words, subject_of
 from ruleout.language.lexicon import can_be_a_noun, is_a_person, is_plural, singular, verb_form
 from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Quote
 
 RELATIVE = re.compile(r" (?:who|that|whose|which) ", re.I)
-_ANYBODY = content_words(
-    "people person anyone anybody someone everyone those applicant claimant employee staff team member customer "
-    "passenger individual user resident worker player pupil student eligible regular including following types"
-)
+_ANYBODY = content_words("people person anyone anybody someone everyone those applicant claimant individual eligible")
+_READERS = _ANYBODY | content_words("employee staff team member customer passenger user resident worker regular")
+"""Whom a document is written for. "All members" and "members who …" do not ask whether one is a member."""
 _QUANTIFIER = re.compile(rf"(?:(?:only|{DETERMINER}) (?!who|whose|aged|with))+", re.I)
 _MAIN_VERB = re.compile(
     rf"{AUXILIARY}|(?:pay|save|get|receive|enjoy|travel|ride|go|earn|benefit|attract)s?|qualif(?:y|ies)"
@@ -22,7 +21,9 @@ _PARTICLE = rf"{PREPOSITION}|out|up|{DETERMINER}"
 
 
 def cut_noun_phrase(phrase: str, origin: Quote) -> Requirements:
-    phrase = re.sub(r", including [^,]+,", "", phrase).strip(" .,")
+    phrase = re.sub(r", including [^,]+,| of any (?:kind|age|type|size)", "", phrase).strip(" .,")
+    if len(sides := re.split(r", (?:but )?not (?:to |for )?", phrase)) == 2:
+        return all_of([cut_noun_phrase(sides[0], origin), negation(cut_noun_phrase(sides[1], origin))])
     if not RELATIVE.search(phrase):
         phrase = re.sub(r" and (?:costs?|is|offers?|gives?|pays?) .*", "", phrase)
     if len(kinds := re.split(r",? (?:or|and) (?:to |for )?(?=anyone|those|people|anybody)", phrase)) > 1:
@@ -37,8 +38,9 @@ def cut_noun_phrase(phrase: str, origin: Quote) -> Requirements:
     owner = "you" if is_person else f"the {singular(noun).lower()}"
     # In "artists who live here", the lone noun only says what the rest is about.
     says_something = " " in kind or not (detail or relative)
+    taken_as_read = _READERS if detail or relative or re.match(r"(?:all|any|every|our) ", head, re.I) else _ANYBODY
     parts = [
-        _kinds(kind, is_person, origin) if says_something and content_words(kind) - _ANYBODY else [],
+        _kinds(kind, is_person, origin) if says_something and content_words(kind) - taken_as_read else [],
         cut_clause(_about(owner, noun, detail), origin) if detail else [],
         cut_clause(_relative(owner, pronoun, relative[0]), origin) if relative else [],
     ]
@@ -106,7 +108,7 @@ def _one_of(people: str) -> str:
     one = one[0].lower() + one[1:] if one[1:].islower() else one
     if re.match(r"an? ", one) or not (is_plural(noun) or is_a_person(noun)):
         return one
-    return f"{'an' if one[0] in 'aeio' else 'a'} {one}"
+    return f"{'an' if re.match(r'[aeio]|un(?!i)', one) else 'a'} {one}"
 
 
 def _about(owner: str, noun: str, detail: str) -> str:
@@ -130,6 +132,8 @@ def _relative(owner: str, pronoun: str, clause: str) -> str:
     clause = re.sub(r"\btheir\b", "your", clause) if owner == "you" else clause
     if pronoun == "whose":
         return f"{own} {clause}"
+    if said := re.fullmatch(r"(?:an?|the|your) \w+ (?:says|has said|confirms|certifies) (.+)", clause):
+        return agreeing(owner, said[1])
     if pronoun != "who" and re.match(rf"(?:{PRONOUN}|{DETERMINER})\b", clause) and subject_of(clause):
         return f"{clause} {owner}"  # "Money that you lose".
     return agreeing(owner, clause)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from ruleout.language.asking import AUXILIARY
 from ruleout.language.blocks import Block, as_list, blocks_of, is_bare_list
 from ruleout.language.conditions import (
     Joint,
@@ -16,9 +17,9 @@ from ruleout.language.conditions import (
     cut_list,
     negation,
 )
-from ruleout.language.grammar import is_negative, opens_with_verb, spelt_out, subject_of
-from ruleout.language.lexicon import is_mostly_a_verb, verb_form
-from ruleout.language.phrases import RELATIVE, cut_noun_phrase
+from ruleout.language.grammar import opens_with_verb, spelt_out, subject_of
+from ruleout.language.lexicon import is_a_person, is_mostly_a_verb, verb_form
+from ruleout.language.phrases import RELATIVE, cut_noun_phrase, split_subject
 from ruleout.language.quotes import Passage, Quote
 
 ELIGIBILITY = re.compile(
@@ -28,8 +29,17 @@ ELIGIBILITY = re.compile(
     re.I,
 )
 FORBIDS = re.compile(
-    r"\b(?:banned|barred|prohibited|forbidden|ineligible|disqualified|excluded|exempt|ruled out|refused?|illegal"
-    r"|unable|void|forfeit\w*|reject(?:ed)?|declined?|denied|turn(?:ed)? down|(?<=you are )out(?= if|$))\b",
+    r"\b(?:banned|barred|prohibited|forbidden|ineligible|disqualified|excluded|exempt|ruled out|illegal|unable"
+    r"|(?:is|are|be|becomes?|am I)(?: \w+ly| not)? (?:void|invalid|unavailable|refused|rejected|declined|denied"
+    r"|forfeited"
+    r"|withdrawn|revoked|lost|turned down|out(?= if|$))"
+    r"|(?:will|may|shall|to|we|you|I) (?:refuse|reject|decline|lose|forfeit|turn down|withdraw|revoke)"
+    r"|(?:stops?|ends?|lapses?|expires?|fails?)$)\b",
+    re.I,
+)
+_NEGATED = re.compile(
+    r"(?:no|none|nobody|nothing|neither|not|never)\b(?!-)|\w+ (?:will )?(?:get|receive)s? (?:no|nothing)\b(?!-)"
+    rf"|(?:(?!\b(?:{AUXILIARY})\b| (?:I|that|which) ).)*\b(?:{AUXILIARY})(?: \w+ly| I| we)? (?:not|never|no)\b(?!-)",
     re.I,
 )
 _IF = re.compile(
@@ -40,7 +50,9 @@ _IF = re.compile(
     r"|on condition that)\b:? ?",
     re.I,
 )
-_UNLESS = re.compile(r",? ?\(?\b(?:unless|except(?: if| when| where| for)?|but not(?: if)?|excluding)\b:? ?", re.I)
+_UNLESS = re.compile(
+    r",? ?\(?\b(?:unless|except(?: if| when| where| for)?|but not(?: if)?|excluding|other than|apart from)\b:? ?", re.I
+)
 _MUST = re.compile(
     r"(?<! not)(?<! no)(?: will| would)?(?: also)? (?:must|shall|needs? to|ha(?:ve|s) to|(?:is|are) required to"
     r"|should)\b(?: also\b)?(?! turn down| refuse| decline)",
@@ -72,13 +84,13 @@ _HELPS = re.compile(
 _ALLOWS = re.compile(r" (?:allows?|lets?|enables?|entitles?) ", re.I)
 _OPENING = re.compile(
     r"(?:(?:\d+(?:\.\d+)+\.?(?= [A-Z])|however|also|but|and|please (?:note|keep in mind)(?: that)?|note|in general"
-    r"|generally|unfortunately|sadly|sorry|finally|yes(?=,)|A(?=:))[,:]? )+",
+    r"|generally|unfortunately|sadly|(?:we are )?sorry|finally|yes(?=,)|A(?=:))[,:]? )+",
     re.I,
 )
 _ASIDE = re.compile(
-    r", (?:although|though|as(?! long| well| soon)|since|because|so(?! long| you (?:must|have|need))) .*"
+    r", (?:although|though|as(?! long| well| soon)|since|because|so(?! long| any| you (?:must|have|need|can))) .*"
 )
-_DEMANDS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
+_AS_MUST: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r"^[Mm]ust "), "you must "),
     (
         re.compile(r"^(?![Nn]o )([^,]{3,80}?) (?:is|are) (?:also )?(?:required|needed|essential)$"),
@@ -140,19 +152,25 @@ def denies(effect: str) -> bool:
     """Only the main verb's "not" counts: not one in "who do not work", nor the "nothing" of "and pay nothing"."""
     if re.search(r"\b(?:therefore|so) (?:ineligible|excluded|not eligible)\b", effect):
         return True
-    effect = re.sub(r"\bwithout\b.*|\b(?:at|for|with) no \w+", "", effect)
     if predicate := _PREDICATE.search(effect):
         subject = RELATIVE.split(effect[: predicate.start()])[0]
         effect = subject + re.split(r",? (?:and|but|so|with) |, ", effect[predicate.start() :].lstrip(","))[0]
     clauses = re.split(r" and (?=(?:you|your|the|they|it)\b)", effect)
-    return any(map(is_negative, clauses)) != bool(FORBIDS.search(effect))
+    return any(_NEGATED.match(clause.strip()) for clause in clauses) != bool(FORBIDS.search(effect))
 
 
 def in_plain_form(sentence: str) -> str:
-    """Without its number, its asides and its contractions, and with "must" for the other ways to say so."""
-    text = spelt_out(sentence).rstrip(" .")
+    """Without its number, its asides and its contractions, and with "must", "not" and "unless" for their likes."""
+    text = spelt_out(sentence).rstrip(" .").replace("he or she", "that person")
     text = _ASIDE.sub("", text[opening.end() :] if (opening := _OPENING.match(text)) else text)
-    for wording, plain in [] if _IF.search(text) or " if " in text else _DEMANDS:
+    if (nobody := re.match(r"(?:No[ -]one|Nobody|No person) ", text)) and (parts := split_subject(text)):
+        verb, _, rest = parts[1].partition(" ")
+        text = f"Anyone {parts[0][nobody.end() :]} {verb} not {rest}" if parts[0][nobody.end() :] else text
+    if (limit := re.search(r" (without|until) ", text)) and denies(text[: limit.start()]):
+        rest = text[limit.end() :]
+        if subject_of(rest) or (limit[1] == "without" and verb_form(rest.split(" ")[0]) != "gerund"):
+            text = f"{text[: limit.start()]} unless {'' if subject_of(rest) else 'you have '}{rest}"
+    for wording, plain in [] if _IF.search(text) or " if " in text else _AS_MUST:
         text = wording.sub(plain, text)
     return text
 
@@ -170,16 +188,15 @@ def read_rule(block: Block) -> Rule | None:
         return Rule(barred[1], "denies", cut_noun_phrase(barred[2], block.quote), [], block.quote)
     conditional: object = (cue := _IF.search(text)) and not cue[0].lower().startswith("while")
     # "Passengers must wear belts unless …" sets a duty with exceptions, and no condition for anything else.
-    conditional = conditional or ((whom := _TO_WHOM.search(text)) and not _MUST.search(text, 0, whom.start()))
+    whom, is_given = _TO_WHOM.search(text), re.search(r" shall be (?:made|paid|given|granted|awarded) to ", text)
+    conditional = conditional or (whom and (is_given or not _MUST.search(text, 0, whom.start())))
     conditional = conditional or (
         (block.items or " should " in text) and _UNLESS.search(text) and not _PURPOSE.match(text)
     )
     if (
         (must := _MUST.search(text))
         and not conditional
-        and not _PREDICATE.search(
-            text[: must.start()].partition(" and")[0] if text.endswith(" and", 0, must.start()) else ""
-        )
+        and not (text.endswith(" and", 0, must.start()) and _PREDICATE.search(text, 0, must.start()))
         and not re.match(r"no(?:ne|body)?\b|neither", text, re.I)
         and not RELATIVE.search(text[: must.start()] if not block.items else "")
     ):
@@ -190,15 +207,19 @@ def read_rule(block: Block) -> Rule | None:
         text, rest = text[: unless.start()], text[unless.end() :].rstrip(")")
         if not text and "," in rest:
             rest, _, text = rest.partition(", ")
-        exceptions = cut_list(rest, block.items, block.quote, "any") if block.items else cut_clause(rest, block.quote)
-        block = block._replace(items=[])
+        if block.items and unless.start():
+            exceptions, block = cut_list(rest, block.items, block.quote, "any"), block._replace(items=[])
+        else:
+            is_a_clause = subject_of(rest) or not is_a_person(rest.rpartition(" ")[2])
+            exceptions = (cut_clause if is_a_clause else cut_noun_phrase)(rest, block.quote)
     effect, conditions, explicit = _conditional(text, block)
     if not conditions and not exceptions:
         return None
-    role: Literal["denies", "grants", "describes"] = (
-        "denies" if denies(effect) else "grants" if explicit or exceptions else "describes"
-    )
-    return Rule(effect, role, conditions, exceptions, block.quote)
+    if denies(effect):
+        return Rule(effect, "denies", conditions, exceptions, block.quote)
+    if cue and cue[0].lower().startswith("only") and ELIGIBILITY.search(effect):
+        return Rule(effect, "requires", conditions, exceptions, block.quote)
+    return Rule(effect, "grants" if explicit or exceptions else "describes", conditions, exceptions, block.quote)
 
 
 def _requirement(before: str, after: str, block: Block) -> Rule | None:

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from ruleout.language.blocks import Block, Item, blocks_in, inline_list, last_heading
-from ruleout.language.conditions import Requirements, agreeing, all_of, cut_clause, cut_list, distinct, negation
+from ruleout.language.conditions import Requirements, agreeing, any_of, cut_clause, cut_list, distinct, negation
 from ruleout.language.grammar import content_words, is_command, opens_with_verb, spelt_out, subject_of
-from ruleout.language.lexicon import is_a_person, is_plural
+from ruleout.language.lexicon import can_be_a_noun, is_a_person, is_plural, singular
 from ruleout.language.phrases import RELATIVE, cut_noun_phrase, is_narrowed, split_subject
 from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Quote, quoted
@@ -26,7 +26,8 @@ _EXCLUDING = re.compile(r"\b(?:not|cannot|exclu\w+|except\w*|unless|ineligible)\
 _REQUIRING = re.compile(r"\b(?:who|conditions?|criteria|requirements?|restrictions?|must|if)\b", re.I)
 _OTHER = re.compile(
     r"\b(?:amount|apr|rate|interest|term|award|you (?:will )?(?:get|receive)|value|pays?|benefit|price|cost|fee"
-    r"|discount|covers|offers?|for what|how to|notes?|length|duration|valid)\b",
+    r"|discount|covers|offers?|for what|how|where|notes?|length|duration|valid|time|contact|code|ref|form|description"
+    r"|purpose)\b",
     re.I,
 )
 _NO_CONDITION = re.compile(
@@ -38,7 +39,8 @@ _PROCEDURE = re.compile(
     re.I,
 )
 _FOR_ALL = re.compile(
-    r"\b(?:all|any|each|none|neither) of (?:the|these|them|our)\b|"
+    r"\b(?:all|any|each|none|neither) of (?:the|these|them|our)\b|^The(?:se)? \w+s (?:below |above "
+    r"|here )?are (?:only )?for\b|"
     r"\b(?:all|any|every|each|no|none|neither|both|whichever)\b(?: (?:of|the|these|our|\w+ of))*(?: \w+)? "
     r"(?:applica|claim|scheme|type|kind|class|section|benefit|award|grant|permit|loan|program|discount|pass|fare|case"
     r"|offer|plan|licen[cs]e|option|membership|visa|fund|rebate|refund|leave"
@@ -64,11 +66,13 @@ _CONDITIONAL = re.compile(r"\b(?:if|unless|when|provided)\b", re.I)
 _MAY_NOT = re.compile(
     r"((?:the|your) [\w ]+?) (?:can|may|must) not (be (?!.* (?:if|unless|when|where) |granted|paid|given).+)", re.I
 )
-_FOR_WHOM = re.compile(r"\b(?:who can|who it is for|is for|provided (?:that|you)|(?:as|so) long as)\b", re.I)
+_SAYS_FOR_WHOM = re.compile(r"\b(?:who can|who it is for|is for|provided (?:that|you)|(?:as|so) long as)\b", re.I)
 _DEMANDS = re.compile(r"\b(?:must|shall|(?<!if )(?<!as )(?:needed|required)|minimum)\b", re.I)
 _NO_ENTITLEMENT = re.compile(r"\b(?:get|have) (?:online|into|in|out|on|through|worse|hot|stuck|\w+ed|\w+en)\b")
 _SECOND_RULE = re.compile(
-    r"(?:,? (?:and|but)|;|, so) (?=(?:you|we|the [a-z]+) (?:can not|must|may not|will not|need)\b)"
+    r", and (?=is (?:only )?(?:open|available) to)|"
+    r"(?:,? (?:and|but)|;|, so) (?=(?:you|we|the [a-z]+) (?:can not|must|may not|will not|need)\b)|, so (?=if |any"
+    r"|you can)"
     r"|, and (?=[\w -]{3,30} (?:is|are)(?: also| not)? (?:required|excluded|eligible)$|all of them)"
 )
 _SCHEME = re.compile(
@@ -76,6 +80,12 @@ _SCHEME = re.compile(
     r"|payment"
     r"|pension|permit|rebate|reduction|refund|relief|scheme|scholarship|subsidy|visa|voucher|waiver|warranty)$",
     re.I,
+)
+_RELIEF = re.compile(
+    r"(?<!not )\bexempt\b|^[Yy]ou \w+ not (?:have to |need to )?(?:pay|be charged)\b|\bis no (?:charge|fee)\b"
+)
+_REASSURES = re.compile(
+    r"\bnot (?:matter|affect|be excluded|excluded|barred|disqualified)\b|\b(?:can|may|will) still\b"
 )
 _ANOTHER_WAY = re.compile(r"\b(?:also|alternatively|otherwise|instead|too)\b", re.I)
 
@@ -88,7 +98,7 @@ def is_a_scheme(name: str) -> bool:
 def offers_something(quotes: Sequence[Quote]) -> bool:
     """Whether the text speaks of qualifying for something, or of paying it."""
     text = _NO_ENTITLEMENT.sub("", _wording(quotes))
-    return bool(ELIGIBILITY.search(text) or _PAYS.search(text) or _FOR_WHOM.search(text))
+    return bool(ELIGIBILITY.search(text) or _PAYS.search(text) or _SAYS_FOR_WHOM.search(text))
 
 
 def sets_conditions(quotes: Sequence[Quote]) -> bool:
@@ -106,7 +116,11 @@ def _wording(quotes: Sequence[Quote]) -> str:
 def applies_to_all(block: Block) -> bool:
     """Whether a sentence outside the schemes sets a condition for each of them."""
     is_general = _FOR_ALL.search(block.text) or _GENERAL_HEADING.search(last_heading(block.quote["passage"]))
-    return bool(is_general) and any(rule.role in ("requires", "denies") for rule in _in_block(block, None))
+    return (
+        bool(is_general)
+        and not block.cells
+        and any(rule.role in ("requires", "denies") for rule in _in_block(block, None))
+    )
 
 
 def scheme_conditions(name: str, quotes: Sequence[Quote]) -> Requirements:
@@ -123,8 +137,30 @@ def scheme_conditions(name: str, quotes: Sequence[Quote]) -> Requirements:
         label = _LABEL.match(f"{block.text} ")
         if label and not re.search(r"\b(?:must|if|need|when)\b", label[1]) and (labelled := _part_under(label[1])):
             part, block = labelled, block._replace(text=block.text[label.end() :])
-        rules += _in_block(block._replace(text="") if block.text == heading else block, part)
+        found = list(_in_block(block._replace(text="") if block.text == heading else block, part))
+        rules += [*found, *([] if part == "other" else _limits_left(block, found))]
     return distinct(requirements_of(_as_one_scheme(rules)))
+
+
+def _limits_left(block: Block, found: Sequence[Rule]) -> Iterator[Rule]:
+    """However its sentence is worded, an age or a threshold is a condition: "any dog aged ten or over"."""
+    text = in_plain_form(block.text)
+    read = " ".join(c.text for rule in found for one in rule.conditions + rule.exceptions for c in one)
+    if (
+        _PROCEDURE.search(text)
+        or _REASSURES.search(text)
+        or re.match(r"(?:We|Most|Payments?|Decisions?) (?!will|can)", text)
+    ):
+        return
+    for limit in find_quantities(text):
+        words = text[limit.start : limit.end]
+        is_a_threshold = limit.is_limit and not re.match(r"up to|within|by|until|from", words, re.I)
+        thing = re.search(r"(\w+) (?:aged |of |is |are )?$", text[: limit.start])
+        if is_a_threshold and words not in read and thing and can_be_a_noun(thing[1]) and content_words(thing[1]):
+            owner = "you" if is_a_person(thing[1]) else f"the {singular(thing[1])}"
+            aged, rate = "aged " * ("aged" in thing[0]), f" a {limit.per}" if limit.per else ""
+            conditions = cut_clause(agreeing(owner, f"be {aged}{words}{rate}"), block.quote)
+            yield Rule("", "denies" if denies(text) else "requires", conditions, [], block.quote)
 
 
 def _part_under(label: str) -> Part | None:
@@ -154,11 +190,25 @@ def _in_block(block: Block, part: Part | None) -> Iterator[Rule]:
         implied = [] if block.items else list(_implied(rule.effect if rule and is_worded else text, origin, part))
         yield from implied
         if rule and is_worded:
-            yield from [] if _is_procedure(rule) else [rule]
-        elif (part == "requires" or part == "denies") and not text.endswith("?") and not _is_advice(text):
+            yield from _for_the_scheme(rule)
+        elif (part == "requires" or part == "denies") and not text.endswith("?") and not _is_no_condition(text):
             yield from [] if implied else [Rule("", part, _bare(text, block), [], origin)]
         elif rule and not implied:
             yield rule
+
+
+def _for_the_scheme(rule: Rule) -> Iterator[Rule]:
+    """What a rule means for getting the scheme, if anything."""
+    duty = read_rule(Block(rule.origin, rule.effect, [], [])) if re.search(r"\w (?:must|need)\b", rule.effect) else None
+    if _RELIEF.search(rule.effect):
+        yield rule._replace(role="grants")
+    elif _REASSURES.search(rule.effect) or _is_procedure(rule):
+        return
+    elif rule.role == "grants" and duty and duty.role == "requires":
+        # "If you are under 18, you must have consent" asks nothing of an adult.
+        yield duty._replace(conditions=any_of([negation(rule.conditions), duty.conditions]))
+    else:
+        yield rule
 
 
 def _leads_into_its_items(text: str, items: Sequence[Item]) -> bool:
@@ -172,13 +222,13 @@ def _leads_into_its_items(text: str, items: Sequence[Item]) -> bool:
 
 def _implied(text: str, origin: Quote, part: Part | None) -> Iterator[Rule]:
     """The conditions of a clause with no "if" or "must": whom or what it picks out, and what it is "only" for."""
-    parts = split_subject(text)
+    parts, text = split_subject(text), re.sub(r"\b(?:is|are) for ([^,;]+) only\b", r"is open only to \1", text)
     if only := _ONLY.search(text):
         phrase = only[2] or only[3]
         found = cut_noun_phrase(only[1], origin) if only[1] else cut_clause(f"it is {phrase}", origin)
         yield Rule("", "requires", found, [], origin)
     elif parts and not is_command(text) and _picks_out(*parts):
-        is_barred = denies(parts[1]) or parts[0].startswith("No ")
+        is_barred = (denies(parts[1]) and not _RELIEF.search(parts[1])) or parts[0].startswith("No ")
         yield Rule(parts[1], "denies" if is_barred else "requires", cut_noun_phrase(parts[0], origin), [], origin)
     elif (
         not parts
@@ -212,7 +262,7 @@ def _in_list(block: Block, part: Part | None) -> Iterator[Rule]:
             yield from _in_block(Block(block.quote, text, items, []), part)
 
 
-def _is_advice(text: str) -> bool:
+def _is_no_condition(text: str) -> bool:
     """ "Hold a permit" is a condition under "Eligibility", and "Call us" is not."""
     return bool(re.match(r"Th(?:ese|is|ey) ", text)) or (
         is_command(text) and not re.match(r"(?:be|have|hold|own|live|work|earn|receive|get|agree)\b", text, re.I)
@@ -236,7 +286,9 @@ def _is_procedure(rule: Rule) -> bool:
     sentence = quoted(rule.origin)
     if "\n" not in sentence and re.search(r"(?<![Yy]ou) must not be \w+ed\b|\w while you\b", sentence):
         return not ELIGIBILITY.search(sentence)
-    if re.search(r"\b(?:not have to|no need|need not|sorry)\b", spelt_out(sentence)):
+    if re.search(
+        r"\b(?:not have to|no need|need not|not required|sorry that)\b|^When the \w+ \w+,", spelt_out(sentence)
+    ):
         return True
     if rule.role == "requires":
         return bool(re.search(r"\b(?:made|sent|submitted) (?:in writing|online|by post)", rule.conditions[0][0].text))
@@ -284,13 +336,15 @@ def _in_cell(header: str, cell: str, row: Block) -> Iterator[Rule]:
             yield from _in_block(Block(row.quote, text, [], []), part)
     # "£500 to £3,000" limits what may be asked for, where "up to £3,000" only says what is given.
     elif part != "other" or any(-math.inf < q.low < q.high < math.inf for q in find_quantities(cell)):
-        yield Rule("", "requires", all_of([_column(header, cell, row.quote)]), [], row.quote)
+        yield Rule("", "requires", _column(header, cell, row.quote), [], row.quote)
 
 
 def _column(header: str, cell: str, origin: Quote) -> Requirements:
     if cell.lower() in ("yes", "no", "required"):
         needed = re.search(r"\b(?:required|needed)\b", header, re.I)
-        conditions = cut_clause(re.sub(r" (?:required|needed)\b", "", header), origin)
+        conditions = cut_clause(re.sub(r" (?:required|needed|allowed|accepted)\b", "", header), origin)
+        if re.search(r"\b(?:allowed|accepted|included)\b", header, re.I):
+            return negation(conditions) if cell.lower() == "no" else []
         return conditions if cell.lower() != "no" else [] if needed else negation(conditions)
     bound = re.search(r"\b(?:(min(?:imum)?)|max(?:imum)?|limit|cap)\b\.? ?", header, re.I)
     if bound and not any(quantity.is_limit for quantity in find_quantities(cell)):

@@ -24,12 +24,19 @@ _WHICH_ONE = re.compile(
     re.I,
 )
 _ENTITLEMENT = re.compile(
+    r"^wh(?:at|ich) (?:scheme|benefit|grant|award|help|support|option)s?(?: \w+){0,4}\W*$"
+    r"|^is there an?y?\w* .*\b(?:get|claim|for (?:me|us))\W*$|"
     r"^wh(?:at|ich)\b(?!.*\b(?:time|day|date|form|address)\b).*"
     r"\b(?:get|claim|apply|applies|qualify|entitled|eligible|available|(?:there|is|right|best|open) (?:for|to)"
     r"|have|join|choose|suits?|fits?|ask for|helps?|covers?|options)"
     r"(?: (?:for|to|under|back|me|us|here|now|today|then|please|in|my|our|this|case|situation|them|him|her))*\W*$",
     re.I,
 )
+_OF_A_RULE = re.compile(
+    r"\b(?:ok|okay|fine|allowed|covered|required|necessary|needed|enough|paid|free|safe|normal|possible|true|\w+able)\b",
+    re.I,
+)
+_LONGEST_NAME = 4
 _WHICH_KIND = re.compile(r"wh(?:ich|at) (?:(?:kind|type|sort) of |of (?:the|your) )?((?:[\w-]+ ?){1,2})", re.I)
 _RULES_OUT = re.compile(r"\b(?:rul(?:ed?|es) (?:\w+ )?out|exclude[ds]?|eliminated?)\b", re.I)
 _OBLIGES = re.compile(r"\b(?:must|needs?|ha(?:ve|s) to|required?|mandatory|should)\b", re.I)
@@ -49,6 +56,19 @@ def asks_which_case(question: str) -> bool:
 
 def asks_for_a_diagnosis(question: str) -> bool:
     return bool(_FAULT.search(_asked(question)) or _WHICH_ONE.search(_asked(question)))
+
+
+def asks_only_for_the_fault(question: str) -> bool:
+    """ "What went wrong with my bread?", and not "What is the cause of inflation in Peru?"."""
+    asked = re.sub(r"\b(?:with|to|about) (?:my|our) .*", "", _asked(question))
+    is_short = len(content_words(_FAULT.sub("", asked)) - content_words("went go think likely one whats")) == 0
+    return is_short and bool(_FAULT.search(asked)) and not asked.lower().startswith("why")
+
+
+def asks_whether_it_is(asked: str) -> bool:
+    """ "Is it scale?" or "Has the fuse blown?", and not "Is it allowed?" or "Can I?"."""
+    about_a_thing = re.match(r"(?:is|was|has|have|could|did) (?:it|this|that|the|my|I got|I \w+ it)\b", asked, re.I)
+    return bool(about_a_thing) and not _OF_A_RULE.search(asked) and len(content_words(asked)) <= _LONGEST_NAME
 
 
 def may_ask_for(question: str, faults: bool, names: Sequence[str]) -> bool:
@@ -80,17 +100,22 @@ def asks_what_one_may_do(asked: str) -> bool:
 
 
 def asks_for_the_excluded(question: str) -> bool:
-    """ "Which of these is ruled out?" and "Which can I not get?"."""
-    asked = spelt_out(split_message(question)[1])
-    return bool(
-        _RULES_OUT.search(asked) or re.match(rf"wh.*\b(?:{AUXILIARY})(?: I| we| it)?(?: \w+ly)? not\b", asked, re.I)
-    )
+    """ "Which of these is ruled out?" and "Which can I not get?", but not "Why does it not start?"."""
+    asked = spelt_out(split_asked(split_message(question)[1])[0])
+    denied = rf"wh(?:at|ich)\b(?:(?! (?:{AUXILIARY}) ).)* (?:{AUXILIARY})(?: I| we| it)?(?: \w+ly)? not\b(?! \w+ing)"
+    return bool(_RULES_OUT.search(asked) or re.match(denied, asked, re.I))
 
 
-def asks_in_the_negative(question: str) -> bool:
-    """ "Am I barred?" and "Is it true that I can't?". Yes to "Can't I apply?" still means that I can."""
+def asks_in_the_negative(question: str, name: str = "") -> bool:
+    """ "Am I barred?" and "Is it true that I can't?". Yes to "Can't I apply?" still means that I can.
+
+    `name` is that of the scheme asked about, which may itself be a "No Interest Loan" or an exemption.
+    """
     asked = re.split(r"\b(?:if|when|while|because|even|with|although)\b", spelt_out(split_message(question)[1]))[0]
-    return denies(re.sub(rf"^(?:{AUXILIARY}) not\b", "", _RULES_OUT.sub("excluded", asked), flags=re.I))
+    if name:
+        asked = re.sub(rf"{re.escape(name)}|\bexempt\b", "it", asked, flags=re.I)
+    asked = re.sub(r"^(?:is it (?:true|right|correct) that|does (?:that|this) mean(?: that)?) ", "", asked, flags=re.I)
+    return denies(re.sub(rf"^({AUXILIARY}) not\b", r"\1", _RULES_OUT.sub("excluded", asked), flags=re.I).rstrip(" ?"))
 
 
 def conditions_of(name: str, quotes: Sequence[Quote], diagnosis: bool, question: str = "") -> Requirements:

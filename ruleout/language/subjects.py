@@ -131,7 +131,7 @@ def _in_sections(parent: str, sections: list[_Section]) -> Iterator[Subject]:
 def _gives_a_symptom(section: _Section) -> bool:
     """Of a heading: it is a sentence, or names nothing, or the text under it gives no symptom."""
     name = section.name
-    if not name or name.endswith(("?", ".")) or re.match(r"(?:The|My|Your|It|I|There|Nothing) ", name):
+    if not name or name.endswith(("?", ".")) or re.match(r"(?:The|My|Your|It|I|If|There|Nothing) ", name):
         return True
     return bool(subject_in_brief(name)) or not symptoms_in(name, blocks_in(list(map(whole, section.passages))))
 
@@ -139,17 +139,14 @@ def _gives_a_symptom(section: _Section) -> bool:
 def _diagnosed(heading: str, passages: list[Passage]) -> Iterator[Subject]:
     """Faults that are named in the text. Each has its paragraph, up to the next one's sentence."""
     is_a_section = " > " in passages[0]["heading"]
-    heading = heading if is_a_section and not _NO_SUBJECT.fullmatch(heading) else ""
+    heading = heading if is_a_section and not (_NO_SUBJECT.fullmatch(heading) or heading.startswith("If ")) else ""
     paragraphs = [paragraph for passage in passages for paragraph in _paragraphs(passage, heading)]
     named = [
         {
             place: found.name
             for place, sentence in enumerate(paragraph)
             if (found := diagnosis_in(one_line(quoted(sentence))))
-            and (
-                found.is_explicit
-                or (place <= 1 and paragraph is paragraphs[0] if heading else found.signs and not place)
-            )
+            and (found.is_explicit or found.signs or (heading and place <= 1 and paragraph is paragraphs[0]))
         }
         for paragraph in paragraphs
     ]
@@ -166,9 +163,10 @@ def _diagnosed(heading: str, passages: list[Passage]) -> Iterator[Subject]:
         yield Subject(names[0], [*title, *map(whole, passages)], family)
         return
     for paragraph, own in zip(paragraphs, named, strict=True):
-        later = list(own)[1:]
-        for name, start, end in zip(own.values(), [0, *later], [*later, len(paragraph)], strict=False):
-            yield Subject(name, [*title, {**paragraph[start], "end": paragraph[end - 1]["end"]}], family)
+        # What comes before the first is said of them all.
+        opening = paragraph[: min(own, default=0)]
+        for (start, name), end in zip(own.items(), [*list(own)[1:], len(paragraph)], strict=False):
+            yield Subject(name, [*title, *opening, {**paragraph[start], "end": paragraph[end - 1]["end"]}], family)
 
 
 def _paragraphs(passage: Passage, heading: str) -> Iterator[list[Quote]]:
@@ -193,16 +191,21 @@ def _completed(family: list[Subject], passages: Sequence[Passage]) -> list[Subje
     """With the paragraphs around a table that speak of one row, and the rules that hold for all."""
     if len(sources := {subject.quotes[0]["passage"]["source"] for subject in family}) > 1 or len(family) < 2:
         return family
-    own = [quote["passage"] for subject in family for quote in subject.quotes if subject.family[0] != "table"]
-    others = [p for p in passages if p["source"] in sources]
-    if family[0].family[0] == "table":
-        for passage in (passage for passage in others if "|" not in passage["text"]):
-            opening = passage["text"].partition(". ")[0].lower()
-            meant = [subject for subject in family if len(subject.name) > 4 and subject.name.lower() in opening]
-            if len(meant) == 1:
-                meant[0].quotes.append(whole(passage))
-                own.append(passage)
-    shared = [b.quote for p in others if p not in own for b in blocks_of(p) if not b.cells and applies_to_all(b)]
+    beside = [passage for passage in passages if passage["source"] in sources]
+    for passage in (passage for passage in beside if family[0].family[0] == "table" and "|" not in passage["text"]):
+        opening = passage["text"].partition(". ")[0].lower()
+        meant = [subject for subject in family if len(subject.name) > 4 and subject.name.lower() in opening]
+        if len(meant) == 1:
+            meant[0].quotes.append(whole(passage))
+    taken: dict[int, list[range]] = {}
+    for quote in (quote for subject in family for quote in subject.quotes):
+        taken.setdefault(id(quote["passage"]), []).append(range(quote["start"], quote["end"] + 1))
+    shared = [
+        block.quote
+        for passage in beside
+        for block in blocks_of(passage)
+        if not any(block.quote["end"] in span for span in taken.get(id(passage), [])) and applies_to_all(block)
+    ]
     return [subject._replace(shared=shared) for subject in family]
 
 
@@ -219,11 +222,15 @@ def _rows(passage: Passage) -> Iterator[Subject]:
 def _run_in(passage: Passage) -> Iterator[Subject]:
     text = passage["text"]
     starts = [start for start, _ in lines(text) if start == 0 or text[start - 1] == "\n"]
-    named = [match for start in starts if (match := _RUN_IN.match(text, start)) and _is_a_name(match[1])]
+    labels = [match for start in starts if (match := _RUN_IN.match(text, start))]
+    # In a numbered list, "Appeals." ends the item before it too.
+    named = [
+        match for match in labels if _is_a_name(match[1]) or (_NO_SUBJECT.match(match[1]) and match[0][0].isdigit())
+    ]
     family = ("paragraph", passage["source"], passage["heading"])
     for match, end in zip(named, [*(match.start() for match in named[1:]), len(text)], strict=False):
         quote = Quote(passage=passage, start=match.end(), end=len(text[:end].rstrip()))
-        if quoted(quote):
+        if quoted(quote) and _is_a_name(match[1]):
             yield Subject(match[1], [quote], family)
 
 

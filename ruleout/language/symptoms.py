@@ -59,7 +59,8 @@ _ASIDE = re.compile(
     r"|.*\b(?:we|us|should|must|costs?|common\w*|caused by|due to|happens when|mistaken|helps?|speaking|over time"
     r"|warranty|guarantee|recommend\w*|harm\w*|prone|culprits?|usual suspects?|worth|easy|easily (?:fixed|cured)|job"
     r"|trick|cure[sd]?|fix(?:es|ed)|sorts?|prevents?|repair\w*|replac\w+|treat\w*|outlook|dealer|engineer|technician"
-    r"|not always|tends? to|ought|needs \w+ing|follows an?|ha(?:s|ve) to|offenders?|beginners?|people|plenty|a spare"
+    r"|not always|tends? to|possibilit\w+|tell you|nothing is lost|ought(?! to have)|needs \w+ing|follows an?|ha(?:s"
+    r"|ve) to|offenders?|beginners?|people|plenty|a spare"
     r"|usual way|happiest)\b",
     re.I,
 )
@@ -237,6 +238,9 @@ def _clauses(sentence: str) -> list[str]:
     sentence = re.sub(r"\b(and|but) (?:because|as|since) [^,]+, ", r"\1 ", _PADDING.sub("", sentence))
     sentence = re.sub(r", which [^,]+(?=, and )", "", sentence)
     sentence = _lowered(_CONSEQUENCE.sub("", sentence)).rstrip(" .!")
+    sentence = re.sub(r"^((?:an? )?[\w-]+) (?:that|which) (.*)", _as_a_main_clause, sentence)
+    if not subject_in_brief(sentence.partition(" with ")[0]):
+        sentence = re.sub(r"(?<!together)(?<!along)(?<!even) with (?=[^,]*\d)", "; ", sentence, count=1)
     first, *others = _JOINT.split(sentence)
     clauses = [first]
     for joint, other in zip(_JOINT.findall(sentence), others, strict=True):
@@ -254,26 +258,35 @@ def _clauses(sentence: str) -> list[str]:
             noun = "" if not subject or re.fullmatch(rf"{PRONOUN}|no\b.*", subject, re.I) else subject.split()[-1]
             stands_for = noun and re.match(r"they\b" if is_plural(noun) else r"it\b", other)
             clauses.append(f"{subject}{other[stands_for.end() :]}" if stands_for else other)
-        elif subject and joint != ", " and opens_with_verb(other) and _agrees(subject, other):
+        elif subject and joint != ", " and (opens_with_verb(other) or "but" in joint) and _agrees(subject, other):
             clauses.append(f"{subject} {other}")
         else:
             clauses[-1] += joint + other
-    return [_PADDING.sub("", clause) for clause in clauses]
+    return [re.sub(r"^my\b", "the", _PADDING.sub("", clause)) for clause in clauses]
+
+
+def _as_a_main_clause(phrase: re.Match[str]) -> str:
+    """ "the loaf sinks, and the loaf smells" for "a loaf that sinks, and which smells"."""
+    subject = f"the {phrase[1].split()[-1]}"
+    return f"{subject} {re.sub(r'(?<= and )(?:which|that)(?= )', subject, phrase[2])}"
 
 
 def _agrees(subject: str, predicate: str) -> bool:
     """Whether it can be said of the subject, and is no command or participle."""
-    return verb_form(predicate.split()[0]) != "past" and agreeing(subject, predicate) == f"{subject} {predicate}"
+    is_finite = opens_with_verb(predicate) or verb_form(predicate.split(" ")[0]) == "singular"
+    return (
+        is_finite
+        and verb_form(predicate.split()[0]) != "past"
+        and agreeing(subject, predicate) == f"{subject} {predicate}"
+    )
 
 
 def _as_clause(text: str) -> str:
     """In full, so that it can be judged and asked about: "the bit smokes", "there is blue smoke"."""
     text = _lowered(text)
-    if relative := re.fullmatch(r"(?:an? )?([\w-]+) (?:that|which) (.+)", text):
-        return f"the {relative[1]} {relative[2]}"
     if subject := subject_in_brief(text):
         is_whole = re.match(
-            rf"(?:{DETERMINER}|{PRONOUN}|{PREPOSITION}|nothing|something|one|little|few)\b", subject, re.I
+            rf"(?:{DETERMINER}|{PRONOUN}|{PREPOSITION}|nothing|neither|something|one|little|few)\b", subject, re.I
         )
         return text if is_whole or (subject_of(text) and is_plural(subject.split()[-1])) else f"the {text}"
     if opens_with_verb(text) and verb_form(text.split()[0]) != "base" and not can_be_a_noun(text.split()[0]):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ruleout.language.conditions import has_alternatives, is_relative
+from ruleout.language.conditions import has_alternatives, rates_without_a_number
 from ruleout.language.facts import Fact, does_not_know, read_facts
 from ruleout.language.grammar import as_hypothesis, as_sentence
 from ruleout.language.quantities import Quantity, comparable, find_quantities, within
@@ -67,7 +67,11 @@ class _Test(NamedTuple):
             return await self._compare(limits, facts)
         judgement = await self._judge_condition(facts)
         # Whether 1.4 bar is "normal" is more than the model can know.
-        if is_relative(text) and find_quantities(facts[0].text) and not is_relative(" ".join(f.text for f in facts)):
+        if (
+            rates_without_a_number(text)
+            and find_quantities(facts[0].text)
+            and not rates_without_a_number(" ".join(f.text for f in facts))
+        ):
             return {**judgement, "contradicted": 0.0}
         return judgement
 

@@ -53,7 +53,7 @@ def _yes_or_no(rule: SubjectState | None, problem: Problem) -> Update:
         return _no_conditions()
     candidates = given_candidates(choices_of(problem))
     for candidate in candidates.values():
-        if is_no(candidate["text"]) == asks_in_the_negative(problem["question"]):
+        if is_no(candidate["text"]) == asks_in_the_negative(problem["question"], rule["name"]):
             candidate["subject"] = rule
     return {
         "candidates": candidates,

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from ruleout.language.asking import split_asked, split_message
 from ruleout.language.blocks import is_bare_list, whole
 from ruleout.language.conditions import Requirements
+from ruleout.language.diagnoses import diagnosis_in
 from ruleout.language.facts import Fact, read_facts
 from ruleout.language.grammar import content_words, coverage, in_statement_order
 from ruleout.language.limits import permits
 from ruleout.language.quantities import find_quantities
-from ruleout.language.quotes import Passage, Quote, merged, quoted
+from ruleout.language.quotes import Passage, Quote, merged, quoted, sentence_quotes
 from ruleout.language.rules import ELIGIBILITY, rules_in
 from ruleout.language.schemes import is_a_scheme, offers_something, sets_conditions
 from ruleout.language.sentences import sentences
@@ -20,6 +21,7 @@ from ruleout.language.situations import (
     ABOUT_A_SUBJECT,
     asks_for_a_diagnosis,
     asks_what_one_may_do,
+    asks_whether_it_is,
     conditions_of,
     may_ask_for,
 )
@@ -74,12 +76,14 @@ def rule_for(case: Case) -> SubjectState | None:
             continue
         is_a_fault = _are_faults(family, asked) and not (sets_conditions(named.quotes) or asks_what_one_may_do(asked))
         state = _state(named, case, is_a_fault)
-        is_tested = bool(case.facts) if is_a_fault else _says_who_qualifies(named)
+        is_tested = bool(case.facts) if is_a_fault else _says_who_qualifies(named) or _is_called_by_name(case, named)
         # A fault may be asked about in the guide's other words for it.
         name = " ".join([named.name, *map(quoted, named.quotes)]) if is_a_fault else named.name
         if is_tested and _is_all_that_is_asked(asked, name) and conditions_for(state, case.sources, case.problem):
             return state
     score, passage = ranked[0]
+    if case.facts and asks_whether_it_is(asked) and (mentioned := _mentioned(asked, [p for _, p in ranked[:3]])):
+        return mentioned
     in_passing = all(fact.quote["passage"]["source"] == "question" for fact in case.facts)
     limits = (permits(case.problem["question"], s) for _, other in ranked[1:3] for s in sentences(other["text"]))
     if in_passing and not find_quantities(passage["text"]) and any(allowed is not None for allowed in limits):
@@ -184,6 +188,27 @@ def _says_who_qualifies(subject: Subject) -> bool:
         )
         or any(is_bare_list(quote["passage"]) for quote in subject.quotes)
     )
+
+
+def _is_called_by_name(case: Case, subject: Subject) -> bool:
+    """A name of several words in capitals, asked about with some facts, is a scheme's whatever its section says."""
+    return (
+        bool(case.facts)
+        and subject.name.istitle()
+        and " " in subject.name
+        and subject.name.lower() in case.asked.lower()
+    )
+
+
+def _mentioned(asked: str, passages: Sequence[Passage]) -> SubjectState | None:
+    """A fault that a guide names in a way that was not recognised. Its sentences are tested, not taken for a Yes."""
+    quotes = sentence_quotes(passages)
+    if not any(diagnosis_in(quoted(quote)) for quote in quotes):
+        return None
+    words = {word[:5] for word in content_words(asked)}
+    own = [quote for quote in quotes if words and words <= {word[:5] for word in content_words(quoted(quote))}]
+    name = " ".join(word for word in asked.rstrip("?").split() if content_words(word))
+    return SubjectState(name=name, quotes=own[:1], is_section=False, diagnosis=True) if own else None
 
 
 def _is_all_that_is_asked(asked: str, name: str) -> bool:

@@ -58,10 +58,14 @@ def by_conditions(state: Standings, calibration: Calibration) -> Candidates:
         failed |= {other} if side in met else set()
     elif state["negated"]:
         chances, failed = {label: 1 - chance for label, chance in chances.items()}, met
-    for label in candidates.keys() - chances.keys():
-        is_none = candidates[label]["combines"] == []
-        chances[label] = math.prod(1 - chance for chance in chances.values()) if is_none else 0.5 ** len(candidates)
-        failed |= {label} if is_none and met else set()
+    tested = dict(chances)
+    for label in candidates.keys() - tested.keys():
+        if (parts := candidates[label]["combines"]) == []:
+            chances[label] = math.prod(1 - chance for chance in tested.values())
+            failed |= {label} if met else set()
+        else:
+            chances[label] = math.prod(tested.get(part, 0.5) for part in parts) if parts else 0.5 ** len(candidates)
+            failed |= {label} if failed.intersection(parts or ()) else set()
     total = 1.0 if state["problem"]["kind"] == "all" else max(1.0, sum(chances.values()))
     if (
         not state["negated"]
@@ -86,6 +90,11 @@ def chosen_by_conditions(state: Standings, calibration: Calibration) -> list[str
         # The other side of a yes or no, or "none of these". An option that no document describes is never certain.
         is_opposite = len(state["candidates"]) == 2 or any(c["combines"] == [] for c in standing.values())
         return list(standing) if is_opposite else None
+    elif state["problem"]["kind"] == "one" and (wholes := [c for c in standing.values() if c["combines"]]):
+        # While "both A and B" stands, neither part alone is the answer.
+        whole = max(wholes, key=lambda candidate: len(candidate["combines"] or ()))
+        holds = all(_is_met(standing[part], found[part]) for part in whole["combines"] or ())
+        return [whole["label"]] if holds else None
     elif is_claim(state["problem"]):
         settled = [label for label, candidate in standing.items() if _is_met(candidate, found[label], alone=True)]
     else:
@@ -99,7 +108,8 @@ def missing_condition(state: Standings, calibration: Calibration, asked: Collect
     """The unknown condition that best separates the survivors, or else the likeliest candidate's first."""
     survivors = [c for c in ranked(state) if not c["fallen"] and "subject" in c]
     found = [standing_of(candidate, calibration) for candidate in survivors]
-    if state["problem"]["kind"] == "one" and sum(bool(s.held and not s.unknown) for s in found) > 1:
+    takes_one = state["problem"]["kind"] == "one" and not any(c["combines"] for c in state["candidates"].values())
+    if takes_one and sum(bool(s.held and not s.unknown) for s in found) > 1:
         return None
     unknown = [
         (place, premise)
@@ -165,8 +175,15 @@ def _explains(candidate: CandidateState, found: dict[str, Standing], label: str)
         return _is_met(candidate, own) and all(len(own.held) > len(rival.held) for rival in rivals)
     best = max((len(rival.held) for rival in rivals), default=0)
     return len(own.held) > best and (
-        (not rivals and own.share_held >= 0.5) or len(own.held) - best > 1 or _is_met(candidate, own)
+        (not rivals and own.share_held >= 0.5 and not _is_doubted(own))
+        or len(own.held) - best > 1
+        or _is_met(candidate, own)
     )
+
+
+def _is_doubted(standing: Standing) -> bool:
+    """One of its unknown symptoms seems likelier to fail than not."""
+    return any(for_and_against(premise)[1] > 0.5 for alternatives in standing.unknown for premise in alternatives)
 
 
 def _chance(standing: Standing) -> float:

@@ -1,10 +1,12 @@
 """Decides which of a person's replies and numbers a condition is about."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from ruleout.language.facts import Fact
-from ruleout.language.grammar import content_words, coverage, is_negative
+from ruleout.language.grammar import as_question, content_words, coverage, is_negative
+from ruleout.language.lexicon import is_a_person, singular
 from ruleout.language.quantities import comparable, find_quantities, within
 from ruleout.language.quotes import quoted
 from ruleout.scoring.candidates import Judgement, PremiseState
@@ -23,7 +25,10 @@ def replies_to(conditions: Sequence[PremiseState], facts: Sequence[Fact]) -> Rep
     replies: Replies = {}
     for fact in (fact for fact in facts if fact.reply is not None):
         asked = content_words(fact.asked)
-        fits = [(0.0, 0.0) if _ends_otherwise(fact.asked, c["text"]) else _fit(asked, c) for c in conditions]
+        if ours := [condition for condition in conditions if as_question(condition["text"]) == fact.asked]:
+            replies |= {(condition["text"], fact.text): bool(fact.reply) for condition in ours}
+            continue
+        fits = [(0.0, 0.0) if _asks_otherwise(fact, c["text"]) else _fit(asked, c) for c in conditions]
         for condition, (own, said) in zip(conditions, fits, strict=True):
             is_best = own + said == max(map(sum, fits)) and said >= _SAME_MATTER and own >= _SAME_MATTER / 2
             if (own >= _SAME_QUESTION or is_best) and (holds := _says(fact, condition)) is not None:
@@ -49,6 +54,24 @@ def weighed_by_words(judgement: Judgement, condition: str, facts: str, weight: f
 def is_the_value_meant(restated: Judgement, nearness: float) -> bool:
     """`restated` judges the condition with the person's own number in place of its limit."""
     return restated["entailed"] >= _CONFIRMED or (nearness >= _NEAR and restated["contradicted"] < 0.5)
+
+
+def _asks_otherwise(fact: Fact, condition: str) -> bool:
+    """An employer is no employee, and No to "Do you own a second home?" leaves open whether one owns a home."""
+    people = [
+        {singular(w) for w in re.findall(r"[a-z]+", text.lower()) if is_a_person(w)} for text in (fact.asked, condition)
+    ]
+    if (
+        all(people)
+        and people[0] != people[1]
+        and content_words(" ".join(people[0])) == content_words(" ".join(people[1]))
+    ):
+        return True
+    if not fact.reply and (narrowed := re.search(r" (?:an?|any|the|your) (\w+) \w+\?$", fact.asked)):
+        own, added = content_words(condition), content_words(narrowed[1])
+        if added - own and content_words(fact.asked) - added == own:
+            return True
+    return _ends_otherwise(fact.asked, condition)
 
 
 def _ends_otherwise(asked: str, condition: str) -> bool:

@@ -101,6 +101,38 @@ def test_a_failed_call_counts_against_nobody(diagnose):
     assert (result.status, result.unsure_reason, standing(result)) == ("unsure", "check_failed", list(FAULTS))
 
 
+@pytest.mark.parametrize("options", [None, ["Scale", "Airlock"]])
+def test_a_fault_that_is_only_mentioned_is_not_answered(options):
+    sure = Scripted({"Scale": 99}, lambda *_: (0.99, 0.0), proposals=["Scale"])
+    shelf = Shelf(texts=["We see a lot of scale, and the odd airlock."])
+
+    assert solve("My tub is cold. What is the fault?", options, retriever=shelf, model=sure).status == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("facts", "expected"), [(f"{BOAT} {KENT}", "Both A and B"), (f"{BOAT} {NOT_KENT}", "Boat Grant"), (BOAT, None)]
+)
+def test_an_option_that_joins_two_schemes(facts, expected):
+    schemes = {"Boat Grant": "You can apply if you own a boat.", "Kent Grant": "You can apply if you live in Kent."}
+    options = [*({"text": name, "description": rule} for name, rule in schemes.items()), "Both A and B"]
+    result = solve("Which can I get?", options, context=facts, model=literal_model())
+
+    assert (result.answer_text if result.status == "answered" else None) == expected
+
+
+@pytest.mark.parametrize(
+    ("facts", "expected"),
+    [
+        ("Do you own a second boat? no", "Do you own a boat?"),
+        ("Do you own a boat? no I don't know", "Do you own a second boat?"),
+    ],
+)
+def test_a_reply_settles_only_what_it_says(facts, expected):
+    rule = "You can apply if you own a boat. You cannot apply if you own a second boat."
+
+    assert outcome(rule, facts, model=Scripted()) == expected
+
+
 def test_facts_that_fit_nothing():
     faults = {name: FAULTS[name] for name in ["Blocked filter", "Broken pump"]}
 

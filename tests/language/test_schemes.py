@@ -33,6 +33,12 @@ def required(book):
         ("### Who can apply\n- You own a boat\n### Exclusions\n- You live in Kent", [["not: you live in Kent"], OWNS]),
         ("An applicant is eligible if the applicant:\n\n(a) owns a boat; and\n\n(b) lives in Kent.", [KENT, OWNS]),
         ("You can apply if you own a boat. You can also apply if you live in Kent.", [[*OWNS, *KENT]]),
+        ("You must own a boat. If you are under 18, you must live in Kent.", [["not: you are under 18", *KENT], OWNS]),
+        ("Old boats leak, so any boat over 9 metres gets a free survey.", [["the boat is over 9 metres"]]),
+        ("We are sorry, but we cannot help if you own a boat.", [["not: you own a boat"]]),
+        ("You are exempt from the fee if you own a boat.", [OWNS]),
+        ("You do not pay the fee if you own a boat.", [OWNS]),
+        ("You must own a boat. It does not matter if you live in Kent. You can still apply if you work.", [OWNS]),
         ("You must own a boat. Call us if you need help. Tyres must not be burned on site.", [OWNS]),
     ],
 )
@@ -48,12 +54,16 @@ def test_a_section(text, expected):
         "| Scheme | Who can apply | Restrictions |\n|-|-|-|\n| Boat Grant | Anyone who owns a boat | Must live in "
         "Kent |\n"
         "| Van Grant | Anyone who owns a van | None |",
+        "| Scheme | Conditions | Processing time | Pets allowed |\n|-|-|-|-|\n"
+        "| Boat Grant | You own a boat; you live in Kent | 5 days | Yes |\n| Van Grant | You own a van | 2 days | No |",
         "# Help\n## Can I get the Boat Grant?\nYes, if you own a boat and you live in Kent.\n"
         "## Can I get the Van Grant?\nYes, if you own a van.",
+        "1. General. No grant shall be paid to anyone who does not live in Kent.\n2. Boat Grant. You must own a boat.\n"
+        "3. Van Grant. You must own a van.\n4. Appeals. You must be quick.",
         "Dear all,\n\nThe Boat Grant is back. You can claim it if you own a boat and you live in Kent.\n\n"
         "We also run a Van Grant. You qualify if you own a van.",
     ],
-    ids=["rule for all", "general section", "table", "questions", "letter"],
+    ids=["rule for all", "general section", "table", "other columns", "questions", "numbered", "letter"],
 )
 def test_a_book(book):
     assert required(book) == [KENT, OWNS]

@@ -17,7 +17,7 @@ from ruleout.language.grammar import (
     subject_of,
     without_not,
 )
-from ruleout.language.lexicon import base_form, is_a_person, is_plural, third_person, verb_form
+from ruleout.language.lexicon import base_form, is_a_person, is_plural, is_somebody_else, third_person, verb_form
 from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Quote
 
@@ -177,7 +177,8 @@ def as_statement(text: str) -> str:
 
 def agreeing(subject: str, predicate: str) -> str:
     """ "you are 18" for "you" and "be 18", which is what a "must" leaves behind."""
-    is_anyone = re.fullmatch(r"an? \w+", subject, re.I) and is_a_person(subject.split()[1]) and "parent" not in subject
+    one = re.fullmatch(r"an? (\w+)", subject, re.I)
+    is_anyone = one and is_a_person(one[1]) and not is_somebody_else(one[1])
     subject = "you" if is_anyone or _THE_READER.fullmatch(subject) else subject
     words = re.match(r"((?:not |also |already |still |either )*)([a-z]+)\b", predicate)
     if not subject or words is None or re.search(r" (?:will|would|can|may)(?: \w+)?$", subject):

@@ -90,5 +90,10 @@ def is_plural(noun: str) -> bool:
     return can_be_a_noun(noun) and (singular(noun) != noun or noun.lower() in ("fish", "sheep", "staff", "both"))
 
 
+def is_somebody_else(noun: str) -> bool:
+    """A person whom the reader of a rule is more likely to ask about than to be."""
+    return singular(noun).lower() in ("child", "minor", "pupil", "parent", "spouse")
+
+
 def is_a_person(noun: str) -> bool:
     return bool(_PEOPLE.fullmatch(singular(noun).lower()))

@@ -13,6 +13,7 @@ _PERMITS = re.compile(
     r"|approved|accepted|covered|valid|in time)\b",
     re.I,
 )
+_WAIVES = re.compile(r"(?:\bnot|n['’]t) (?:require|need|have to)|\bno \w+ (?:is )?(?:required|needed)\b", re.I)
 _THRESHOLD_FOR_A_DUTY = re.compile(r"\b(?:if|when|for)\b.*,|\b(?:approval|permission|sign-off)\b", re.I)
 
 
@@ -21,7 +22,7 @@ def permits(question: str, rule: str) -> bool | None:
     asked = split_message(question)[1]
     if _OBLIGES.search(asked) or not _PERMITS.search(asked) or is_negative(asked) or FORBIDS.search(asked):
         return None
-    if _THRESHOLD_FOR_A_DUTY.search(rule) and not denies(rule):
+    if _WAIVES.search(rule) or (_THRESHOLD_FOR_A_DUTY.search(rule) and not denies(rule)):
         return None
     if (inside := lies_within(question, rule)) is None:
         return None

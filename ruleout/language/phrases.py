@@ -5,7 +5,7 @@ import re
 from ruleout.language.asking import AUXILIARY
 from ruleout.language.conditions import Requirements, agreeing, all_of, any_of, cut_clause, cut_enumeration, negation
 from ruleout.language.grammar import DETERMINER, PREPOSITION, PRONOUN, content_words, subject_of
-from ruleout.language.lexicon import can_be_a_noun, is_a_person, is_plural, singular, verb_form
+from ruleout.language.lexicon import can_be_a_noun, is_a_person, is_plural, is_somebody_else, singular, verb_form
 from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Quote
 
@@ -35,7 +35,7 @@ def cut_noun_phrase(phrase: str, origin: Quote) -> Requirements:
     kind, detail = _kind_and_detail(head.rstrip(","))
     noun = kind.rpartition(" ")[2]
     is_person = pronoun == "who" or is_a_person(noun)
-    owner = "you" if is_person else f"the {singular(noun).lower()}"
+    owner = "you" if is_person and not is_somebody_else(noun) else f"the {singular(noun).lower()}"
     # In "artists who live here", the lone noun only says what the rest is about.
     says_something = " " in kind or not (detail or relative)
     taken_as_read = _READERS if detail or relative or re.match(r"(?:all|any|every|our) ", head, re.I) else _ANYBODY

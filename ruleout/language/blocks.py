@@ -73,7 +73,11 @@ def blocks_in(quotes: Sequence[Quote]) -> list[Block]:
 
 
 def excerpt(quote: Quote) -> Passage:
-    return {**quote["passage"], "text": quoted(quote)}
+    """The quote as a passage of the same length, unwrapped: a short one cannot show that its lines were wrapped."""
+    text = list(whole_text := quote["passage"]["text"])
+    for start, end in lines(whole_text):
+        text[start:end] = whole_text[start:end].replace("\n", " ")
+    return {**quote["passage"], "text": "".join(text[quote["start"] : quote["end"]])}
 
 
 def shifted(inner: Quote, outer: Quote) -> Quote:

@@ -30,7 +30,7 @@ _BRACKETS = re.compile(
     r"|\bor (?:below|above|higher|lower|better|worse)\b(?! than| \W?\d)"
 )
 _ASIDE = re.compile(
-    r"(?:,| [-–—]) (?:for example|for instance|e\.g\.|find out|see |this |even if|regardless|whichever"
+    r"(?:,| [-–—]) (?:for example|for instance|such as|e\.g\.|find out|see |this |even if|regardless|whichever"
     r"|which ).*| because the .*",
     re.I,
 )

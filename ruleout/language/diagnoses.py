@@ -9,7 +9,7 @@ from ruleout.language.lexicon import can_be_a_noun, can_be_an_adjective, verb_fo
 _HEDGE = r"(?:(?:almost|most|very|just|always|often|then|\w+ly) )*"
 _SIGN_OF = (
     rf"(?:(?:is|are) {_HEDGE}(?:caused by|due to|down to|(?:an? |the )?(?:[\w-]+ )?(?:sign|symptom|result|mark)s? of)"
-    rf"|{_HEDGE}(?:points? to|indicates?|means?|suggests?))"
+    rf"|{_HEDGE}(?:points? to|indicates?|means?|suggests?|tells you (?:that )?it is))"
 )
 _CUE = re.compile(
     rf"\b(?:(?P<label>^(?:(?:likely|probable|possible) )?(?:cause|fault|diagnosis):)|(?P<sign>{_SIGN_OF})"
@@ -87,7 +87,9 @@ def _after_a_cue(sentence: str) -> Diagnosis | None:
 
 def _as_the_predicate(sentence: str) -> Diagnosis | None:
     """With no cue: "If the wheels lock, the gain is too high", or "A loaf that sinks has been over-proved"."""
-    if concluded := _CONCLUDED.fullmatch(sentence):
+    if (concluded := _CONCLUDED.fullmatch(sentence)) and not re.search(
+        r" (?:sound|fine|ok|good|not \w+)$", concluded[2]
+    ):
         name = re.sub(r"^the \w+ (?:is|has been) (?:left |stuck |set )?in ", "", concluded[2])
         return Diagnosis(name, [concluded[1]], False) if len(name.split()) <= _LONGEST_NAME + 1 else None
     described = _DESCRIBED.fullmatch(sentence)

@@ -45,7 +45,7 @@ PREPOSITION = (
     "of|to|in|on|at|for|from|by|with|without|under|over|within|between|as|than|through|during|after|before|above|below"
     "|behind|beside|around|along|across|near|inside|outside|into|onto|towards?|against"
 )
-_OBJECT = "the|an?|your|my|our|their|its|it|them|us|any"
+_OBJECT = "the|an?|your|my|our|their|its|it|them|him|her|us|any"
 _JOINT = "and|but|or|so|while|although|though|because|as|until|unless|after|before|even"
 _ADVERB = (
     r"(?:(?:also|ever|still|only|just|never|not|already|always|often|usually|either"
@@ -189,7 +189,7 @@ def without_not(statement: str) -> str | None:
     """The statement that "you do not own it" denies."""
     subject = subject_of(statement)
     match = subject and re.match(rf" ({AUXILIARY}) not ", statement[len(subject) :])
-    if not (subject and match):
+    if not (subject and match) or " because " in statement:
         return None
     verb, _, rest = statement[len(subject) + match.end() :].partition(" ")
     if match[1] == "does" and verb_form(verb) == "base":

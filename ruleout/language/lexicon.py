@@ -56,7 +56,7 @@ def verb_form(word: str) -> VerbForm | None:
 def third_person(verb: str) -> str:
     if verb == "have":
         return "has"
-    return re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ("es" if verb.endswith(("s", "sh", "ch", "x", "o")) else "s")
+    return re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ("es" if verb.endswith(("s", "z", "sh", "ch", "x", "o")) else "s")
 
 
 def is_only_a_verb(word: str) -> bool:

@@ -57,7 +57,9 @@ def split_subject(sentence: str) -> tuple[str, str] | None:
         follows_a_relative = before in ("who", "that", "which") and verb_form(word)
         if word in ("who", "whose", "that", "which"):
             clauses += 1
-        elif re.fullmatch(rf"{AUXILIARY}|{DETERMINER}|{PREPOSITION}|and|or|not", before) and not follows_a_relative:
+        elif re.fullmatch(rf"{AUXILIARY}|{DETERMINER}|{PREPOSITION}|and|or|not", before) and not (
+            follows_a_relative or (words[place - 2] in ("or", "and") and before in ("over", "under", "above", "below"))
+        ):
             continue
         elif clauses and (follows_a_relative or _MAIN_VERB.fullmatch(word) or re.fullmatch(PRONOUN, before)):
             clauses -= 1

@@ -100,7 +100,7 @@ _AS_MUST: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r".*\b(?:conditional (?:up)?on|subject to) (you|(?:your|the) \w+) (?=\w+ing\b)"), r"\1 must be "),
     (
         re.compile(
-            r"\b(?:[Yy]ou|[Ww]e|^(?:Applicant|\w+er)s(?!.* to ))(?: will)?(?: also)? (?:need|require) (?!to |not |you "
+            r"\b(?:[Yy]ou|[Ww]e|^(?:Applicant|\w+er)s(?!.* to ))(?: will)?(?: also)? (?:need|require) (?!to\b|not |you "
             r"|the following)"
         ),
         "you must have ",
@@ -317,10 +317,11 @@ def _condition_first(text: str) -> tuple[str, str]:
 
 def _listed(lead: str, block: Block) -> Requirements:
     """A list with no "if": of kinds that count, of things that a "who" must do, or of criteria."""
-    if who := re.search(r"\b(?:who|that|which)\W*$", lead):
-        return cut_list(
-            "you" if who[0].startswith("who") else "it", block.items, block.quote, "any" if denies(lead) else "all"
-        )
+    if who := re.search(r"\b(who|that|which)( are| have)?\W*$", lead):
+        subject = f"you{who[2] or ''}" if who[1] == "who" else agreeing("it", (who[2] or "").strip())
+        return cut_list(subject, block.items, block.quote, "any" if denies(lead) else "all")
+    if lead.endswith("for:") and all(any(map(is_a_person, re.findall(r"\w+", item.text)[:2])) for item in block.items):
+        return any_of(cut_noun_phrase(item.text.partition(", whatever")[0], block.quote) for item in block.items)
     criteria = re.search(
         r"\b(?:criteria|requirements?|conditions?|eligibility|need(?=\W*$)|must|who can)\b", lead, re.I
     )

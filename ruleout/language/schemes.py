@@ -22,6 +22,7 @@ from ruleout.language.sentences import sentences
 Part = Literal["requires", "denies", "other"]
 
 _LABEL = re.compile(r"([\w '’?-]{3,30}): ")
+_LEADS_IN = re.compile(r"\b(?:must|if|need|when)\b|\w who(?: are| have)?$")
 _EXCLUDING = re.compile(r"\b(?:not|cannot|exclu\w+|except\w*|unless|ineligible)\b", re.I)
 _REQUIRING = re.compile(r"\b(?:who|conditions?|criteria|requirements?|restrictions?|must|if)\b", re.I)
 _OTHER = re.compile(
@@ -55,7 +56,8 @@ _PAYS = re.compile(
 )
 _BENEFICIARY = re.compile(
     r"\b(?:of|for|on|to|from|by|towards|down|fund|accept|cover|support|help|refuse|reject|consider) "
-    r"((?!the person )(?:an? |any )?(?:[a-z-]+ ){1,2}(?:that|which|who|whose) .+)"
+    r"((?!the person )(?:an? |any )?(?:[a-z-]+ ){1,2}(?:that|which|who|whose) .+"
+    r"|(?:people|anyone|those) \w+ing .+)"
 )
 _ONLY = re.compile(
     r"\b(?:applies|available|valid|payable|paid|given|offered|open) "
@@ -66,7 +68,11 @@ _CONDITIONAL = re.compile(r"\b(?:if|unless|when|provided)\b", re.I)
 _MAY_NOT = re.compile(
     r"((?:the|your) [\w ]+?) (?:can|may|must) not (be (?!.* (?:if|unless|when|where) |granted|paid|given).+)", re.I
 )
-_SAYS_FOR_WHOM = re.compile(r"\b(?:who can|who it is for|is for|provided (?:that|you)|(?:as|so) long as)\b", re.I)
+_SAYS_FOR_WHOM = re.compile(
+    r"\b(?:who can|for anyone|free if|save \S+ (?:if|when)|who it is for|is for|provided (?:that|you)|(?:as|so) long as)\b|\b(?:[Yy]ou may|we will) (?!see"
+    r"|notice|find|hear)\w+ [^.]* (?:if|where)\b(?! necessary)",
+    re.I,
+)
 _DEMANDS = re.compile(r"\b(?:must|shall|(?<!if )(?<!as )(?:needed|required)|minimum)\b", re.I)
 _NO_ENTITLEMENT = re.compile(r"\b(?:get|have) (?:online|into|in|out|on|through|worse|hot|stuck|\w+ed|\w+en)\b")
 _SECOND_RULE = re.compile(
@@ -78,7 +84,7 @@ _SECOND_RULE = re.compile(
 _SCHEME = re.compile(
     r"\w (?:grant|allowance|award|benefit|bursary|credit|discount|exemption|fund|licen[cs]e|loan|membership|pass"
     r"|payment"
-    r"|pension|permit|rebate|reduction|refund|relief|scheme|scholarship|subsidy|visa|voucher|waiver|warranty)$",
+    r"|pension|permit|rebate|reduction|refund|relief|scheme|scholarship|transfer|subsidy|visa|voucher|waiver|warranty)$",
     re.I,
 )
 _RELIEF = re.compile(
@@ -113,9 +119,13 @@ def _wording(quotes: Sequence[Quote]) -> str:
     return spelt_out(" ".join([*(text for text in stated if not text.endswith("?")), *headers]))
 
 
-def applies_to_all(block: Block) -> bool:
-    """Whether a sentence outside the schemes sets a condition for each of them."""
-    is_general = _FOR_ALL.search(block.text) or _GENERAL_HEADING.search(last_heading(block.quote["passage"]))
+def applies_to_all(block: Block, introduces: bool) -> bool:
+    """Whether a sentence outside the schemes sets a condition for each: it says so, or it `introduces` them."""
+    is_general = (
+        (introduces and " should" not in block.text)
+        or _FOR_ALL.search(block.text)
+        or _GENERAL_HEADING.search(last_heading(block.quote["passage"]))
+    )
     return (
         bool(is_general)
         and not block.cells
@@ -135,7 +145,7 @@ def scheme_conditions(name: str, quotes: Sequence[Quote]) -> Requirements:
             passage, heading = block.quote["passage"], last_heading(block.quote["passage"])
             part = None if name.lower() in heading.lower() else _part_under(heading)
         label = _LABEL.match(f"{block.text} ")
-        if label and not re.search(r"\b(?:must|if|need|when)\b", label[1]) and (labelled := _part_under(label[1])):
+        if label and not _LEADS_IN.search(label[1]) and (labelled := _part_under(label[1])):
             part, block = labelled, block._replace(text=block.text[label.end() :])
         found = list(_in_block(block._replace(text="") if block.text == heading else block, part))
         rules += [*found, *([] if part == "other" else _limits_left(block, found))]
@@ -156,7 +166,10 @@ def _limits_left(block: Block, found: Sequence[Rule]) -> Iterator[Rule]:
         words = text[limit.start : limit.end]
         is_a_threshold = limit.is_limit and not re.match(r"up to|within|by|until|from", words, re.I)
         thing = re.search(r"(\w+) (?:aged |of |is |are )?$", text[: limit.start])
-        if is_a_threshold and words not in read and thing and can_be_a_noun(thing[1]) and content_words(thing[1]):
+        is_a_term = re.search(r"\b(?:paid|repaid|pay|spread|split|payable)(?: back| off)? $", text[: limit.start])
+        if is_a_term or not is_a_threshold or words in read:
+            continue
+        if thing and can_be_a_noun(thing[1]) and content_words(thing[1]):
             owner = "you" if is_a_person(thing[1]) else f"the {singular(thing[1])}"
             aged, rate = "aged " * ("aged" in thing[0]), f" a {limit.per}" if limit.per else ""
             conditions = cut_clause(agreeing(owner, f"be {aged}{words}{rate}"), block.quote)
@@ -173,7 +186,7 @@ def _part_under(label: str) -> Part | None:
 
 
 def _in_block(block: Block, part: Part | None) -> Iterator[Rule]:
-    text, origin = in_plain_form(block.text), block.quote
+    text, origin = re.sub(r", which [^,]+$", "", in_plain_form(block.text)), block.quote
     if not text or _NO_CONDITION.fullmatch(text):
         yield from _in_list(block, part)
     elif (joint := _SECOND_RULE.search(text)) and not _CONDITIONAL.search(text, 0, joint.start()):
@@ -284,8 +297,15 @@ def _bare(text: str, block: Block) -> Requirements:
 def _is_procedure(rule: Rule) -> bool:
     """Or is about conduct, such as "Tyres must not be burned"."""
     sentence = quoted(rule.origin)
-    if "\n" not in sentence and re.search(r"(?<![Yy]ou) must not be \w+ed\b|\w while you\b", sentence):
+    if "\n" not in sentence and re.search(r"(?<![Yy]ou) must not be \w+ed\b", sentence):
         return not ELIGIBILITY.search(sentence)
+    if (
+        rule.role == "grants"
+        and "\n" not in sentence
+        and " while you " in sentence
+        and not ELIGIBILITY.search(sentence)
+    ):
+        return True
     if re.search(
         r"\b(?:not have to|no need|need not|not required|sorry that)\b|^When the \w+ \w+,", spelt_out(sentence)
     ):

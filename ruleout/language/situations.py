@@ -14,22 +14,23 @@ from ruleout.language.symptoms import symptoms_in
 
 _FAULT = re.compile(
     r"\b(?:faults?|problems?|wrong|caus(?:e|es|ed|ing)|issue|trouble|the matter|going on|happen(?:ing|ed)|diagnos\w+"
-    r"|diseases?|pests?|culprit|to blame|have I done|broken|failed|up with)\b|^why\b",
+    r"|diseases?|pests?|culprit|to blame|have I done|broken|failed|up with|has gone|(?<=what.s )making"
+    r"|(?<=what is )making)\b|^why\b",
     re.I,
 )
 _WHICH_ONE = re.compile(
     r"^wh(?:at|ich)\b.*\b(?:is (?:it|this|that)|(?:it|this) is|(?:it|this) (?:not )?be|(?:have|has) \w+ got"
+    r"|does (?:s?he|it) have(?=\W*$)"
     r"|ruled out)\b"
     r"|^(?:any (?:ideas?|suggestions?|thoughts)|which(?: one)?)\W*$",
     re.I,
 )
 _ENTITLEMENT = re.compile(
-    r"^wh(?:at|ich) (?:scheme|benefit|grant|award|help|support|option)s?(?: \w+){0,4}\W*$"
-    r"|^is there an?y?\w* .*\b(?:get|claim|for (?:me|us))\W*$|"
-    r"^wh(?:at|ich)\b(?!.*\b(?:time|day|date|form|address)\b).*"
-    r"\b(?:get|claim|apply|applies|qualify|entitled|eligible|available|(?:there|is|right|best|open) (?:for|to)"
-    r"|have|join|choose|suits?|fits?|ask for|helps?|covers?|options)"
-    r"(?: (?:for|to|under|back|me|us|here|now|today|then|please|in|my|our|this|case|situation|them|him|her))*\W*$",
+    r"^is there an?y?\w* .*\b(?:get|claim|for (?:me|us))\W*$|^wh(?:at|ich)\b(?!.*\b(?:time|day|date|form|address)\b)(?:"
+    r"(?: of \w+(?: \w+)?)? (?:scheme|benefit|grant|award|help|support|option|service)s?\b"
+    r"|.*\b(?:get|claim|apply|applies|qualify|entitled|eligible|available|(?:there|is|right|best|open) (?:for|to)"
+    r"|have|join|choose|suits?|fits?|ask for|sign up|offer|helps?|covers?|options)"
+    r"(?: (?:for|to|under|back|me|us|here|now|today|then|please|in|my|our|this|case|situation|them|him|her))*\W*$)",
     re.I,
 )
 _OF_A_RULE = re.compile(
@@ -41,7 +42,8 @@ _WHICH_KIND = re.compile(r"wh(?:ich|at) (?:(?:kind|type|sort) of |of (?:the|your
 _RULES_OUT = re.compile(r"\b(?:rul(?:ed?|es) (?:\w+ )?out|exclude[ds]?|eliminated?)\b", re.I)
 _OBLIGES = re.compile(r"\b(?:must|needs?|ha(?:ve|s) to|required?|mandatory|should)\b", re.I)
 ABOUT_A_SUBJECT = content_words(
-    "eligible qualify entitled apply claim receive given allowed join use take borrow son daughter child money help "
+    "eligible qualify entitled apply claim receive given allowed join use take borrow say son daughter child money "
+    "help "
     "rule excluded barred right "
     "fault problem cause wrong likely think possible today now"
 )
@@ -96,7 +98,11 @@ def asks_what_one_may_do(asked: str) -> bool:
     about_a_person = re.match(
         r"(?:can|could|may|will|would|should|must|do|does) (?:I|we|he|she|they|you)\b", asked, re.I
     )
-    return bool(about_a_person) and not _RULES_OUT.search(asked) and not re.search(r"\b(?:think|have|be)\b", asked)
+    return (
+        bool(about_a_person)
+        and not _RULES_OUT.search(asked)
+        and not re.search(r"(?i)\b(?:think|say|be)\b|^(?!can|may)\w+ \w+ have\b", asked)
+    )
 
 
 def asks_for_the_excluded(question: str) -> bool:
@@ -114,7 +120,9 @@ def asks_in_the_negative(question: str, name: str = "") -> bool:
     asked = re.split(r"\b(?:if|when|while|because|even|with|although)\b", spelt_out(split_message(question)[1]))[0]
     if name:
         asked = re.sub(rf"{re.escape(name)}|\bexempt\b", "it", asked, flags=re.I)
-    asked = re.sub(r"^(?:is it (?:true|right|correct) that|does (?:that|this) mean(?: that)?) ", "", asked, flags=re.I)
+    asked = re.sub(
+        r"^(?:(?:is it|am I) (?:true|right|correct)|does (?:that|this) mean)(?: that)? ", "", asked, flags=re.I
+    )
     return denies(re.sub(rf"^({AUXILIARY}) not\b", r"\1", _RULES_OUT.sub("excluded", asked), flags=re.I).rstrip(" ?"))
 
 

@@ -29,7 +29,8 @@ _PART_OF_A_SUBJECT = re.compile(
 _NO_SUBJECT = re.compile(
     r"(?:how|what|when|who|why|where|if|before|after|about|still|contact|general|introduction|overview|safety|notes?"
     r"|other|further|more|definitions?|appeals?|applying|scope|getting|warning|important|tips?|examples?|step|remember"
-    r"|making|requesting|procedure|get in touch|talk to|next steps|sending|practical|for (?:all|every)|fees|payment$"
+    r"|making|requesting|procedure|get in touch|talk to|reviews?$|next steps|sending|practical|for (?:all|every)|fees"
+    r"|payment$"
     r"|deadlines?|shipping|questions|welcome aboard|(?:conditions|rules|exclusions) (?:that|for|applying))\b",
     re.I,
 )
@@ -200,11 +201,14 @@ def _completed(family: list[Subject], passages: Sequence[Passage]) -> list[Subje
     taken: dict[int, list[range]] = {}
     for quote in (quote for subject in family for quote in subject.quotes):
         taken.setdefault(id(quote["passage"]), []).append(range(quote["start"], quote["end"] + 1))
+    first = next((place for place, passage in enumerate(beside) if id(passage) in taken), 0)
+    heading = beside[first]["heading"]
     shared = [
         block.quote
-        for passage in beside
+        for place, passage in enumerate(beside)
         for block in blocks_of(passage)
-        if not any(block.quote["end"] in span for span in taken.get(id(passage), [])) and applies_to_all(block)
+        if not any(block.quote["end"] in span for span in taken.get(id(passage), []))
+        and applies_to_all(block, introduces=place < first and heading.startswith(passage["heading"]))
     ]
     return [subject._replace(shared=shared) for subject in family]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ruleout.language.asking import AUXILIARY
 from ruleout.language.blocks import Block, Item, blocks_of
-from ruleout.language.conditions import Condition, Requirements, agreeing, all_of, any_of, distinct
+from ruleout.language.conditions import Condition, Requirements, agreeing, all_of, any_of, distinct, negation
 from ruleout.language.diagnoses import diagnosis_in
 from ruleout.language.grammar import (
     DETERMINER,
@@ -42,6 +42,8 @@ _LEAD = re.compile(
     r"|but|and|so|finally|eventually|meanwhile|outside|[AQ]:)(?: too)?,? )+",
     re.I,
 )
+_PERCEIVED = re.compile(r"\bcan (?:also )?(?=see|hear|feel|smell)|(?<= )can be(?= (?:seen|heard|felt))")
+_RULED_OUT_BY = re.compile(r".*\b(?:rule (?:this|it) out|can not be this) (?:if|when) (.+?)\.?")
 _HEDGE = re.compile(r" (?:may|might|can|could|often|sometimes|occasionally)(?: also| even)? (?!not )", re.I)
 _TELLS_OF_SIGNS = re.compile(
     r"\b[Yy]ou (?:\w+ ){1,3}(?:see|notice|hear|find|feel|smell)\b|\b(?:giveaway|clue|sign|symptom)s?\b|[Ll]ook|shows"
@@ -59,7 +61,8 @@ _ASIDE = re.compile(
     r"|.*\b(?:we|us|should|must|costs?|common\w*|caused by|due to|happens when|mistaken|helps?|speaking|over time"
     r"|warranty|guarantee|recommend\w*|harm\w*|prone|culprits?|usual suspects?|worth|easy|easily (?:fixed|cured)|job"
     r"|trick|cure[sd]?|fix(?:es|ed)|sorts?|prevents?|repair\w*|replac\w+|treat\w*|outlook|dealer|engineer|technician"
-    r"|not always|tends? to|possibilit\w+|tell you|nothing is lost|ought(?! to have)|needs \w+ing|follows an?|ha(?:s"
+    r"|not always|tends? to|not (?:cause|happen)|please|will usually|possibilit\w+|tell you|nothing is lost"
+    r"|ought(?! to have)|needs \w+ing|follows an?|ha(?:s"
     r"|ve) to|offenders?|beginners?|people|plenty|a spare"
     r"|usual way|happiest)\b",
     re.I,
@@ -167,6 +170,9 @@ def _listed(name: str, lead: str, items: Sequence[Item], origin: Quote) -> Requi
 def _sentence(name: str, sentence: str, origin: Quote, in_prose: bool = False) -> Requirements:
     """In prose, a symptom has a verb or is announced. In a list or a cell, a phrase is enough."""
     sentence, named = re.sub(r" as (?:they|it) should\b", " normally", sentence), content_words(name)
+    if excluding := _RULED_OUT_BY.fullmatch(sentence):
+        return negation([[Condition(excluding[1], origin)]])
+    sentence = _PERCEIVED.sub(lambda can: "is" if can[0] == "can be" else "will ", sentence).replace(", however,", "")
     diagnosis, lead = diagnosis_in(sentence), _LEAD.match(sentence)
     signs = diagnosis.signs if diagnosis and coverage(named, content_words(diagnosis.name)) >= 0.5 else None
     is_announced = signs is not None or bool(lead and _TELLS_OF_SIGNS.search(lead[0])) or not in_prose
@@ -194,7 +200,7 @@ def _observed(name: str, sentence: str) -> list[str]:
     if why := _WHY.search(sentence):
         return [f"{sentence[: why.start()].rstrip(' ,.')}; {_in_statement_order(why[1], why[2])}".lstrip("; ")]
     if lead := _LEAD.match(sentence):
-        before = re.split(r",? and (?=you )", lead[0])[:-1]
+        before = re.split(r",? and (?=(?:if )?you )", lead[0])[:-1]
         sentence = "; ".join([*(part for part in before if not _is_advice(part)), sentence[lead.end() :]])
     if name:
         sentence = re.sub(rf"^(?:with|in|during) (?:an? |the )?{re.escape(name)},? ", "", sentence, flags=re.I)

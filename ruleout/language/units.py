@@ -44,6 +44,7 @@ _SIZES: dict[str, dict[str, float]] = {
         "oz ounces?": 28.3495,
         "lbs?": 453.592,
     },
+    "area": {"ha hectares?": 1, "acres?": 0.404686},
     "volume": {"ml millilit(?:re|er)s?": 1, "l lit(?:re|er)s?": 1e3},
     "data": {"kb": 1, "mb megabytes?": 1e3, "gb gigabytes?": 1e6, "tb terabytes?": 1e9},
     "bandwidth": {"kbps": 1, "mbps": 1e3, "gbps": 1e6},

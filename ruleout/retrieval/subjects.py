@@ -79,11 +79,14 @@ def rule_for(case: Case) -> SubjectState | None:
         is_tested = bool(case.facts) if is_a_fault else _says_who_qualifies(named) or _is_called_by_name(case, named)
         # A fault may be asked about in the guide's other words for it.
         name = " ".join([named.name, *map(quoted, named.quotes)]) if is_a_fault else named.name
-        if is_tested and _is_all_that_is_asked(asked, name) and conditions_for(state, case.sources, case.problem):
+        is_all = _is_all_that_is_asked(asked, name, bool(case.facts) and offers_something(named.quotes))
+        if is_tested and is_all and conditions_for(state, case.sources, case.problem):
             return state
     score, passage = ranked[0]
     if case.facts and asks_whether_it_is(asked) and (mentioned := _mentioned(asked, [p for _, p in ranked[:3]])):
         return mentioned
+    if _tells_faults([passage]) and not sets_conditions([whole(passage)]):
+        return None  # Its "if" gives a symptom, and is no rule.
     in_passing = all(fact.quote["passage"]["source"] == "question" for fact in case.facts)
     limits = (permits(case.problem["question"], s) for _, other in ranked[1:3] for s in sentences(other["text"]))
     if in_passing and not find_quantities(passage["text"]) and any(allowed is not None for allowed in limits):
@@ -200,23 +203,26 @@ def _is_called_by_name(case: Case, subject: Subject) -> bool:
     )
 
 
+def _tells_faults(passages: Sequence[Passage]) -> bool:
+    return any((found := diagnosis_in(quoted(quote))) and found.signs for quote in sentence_quotes(passages))
+
+
 def _mentioned(asked: str, passages: Sequence[Passage]) -> SubjectState | None:
     """A fault that a guide names in a way that was not recognised. Its sentences are tested, not taken for a Yes."""
-    quotes = sentence_quotes(passages)
-    if not any(diagnosis_in(quoted(quote)) for quote in quotes):
-        return None
+    quotes = sentence_quotes(passages) if _tells_faults(passages) else []
     words = {word[:5] for word in content_words(asked)}
     own = [quote for quote in quotes if words and words <= {word[:5] for word in content_words(quoted(quote))}]
     name = " ".join(word for word in asked.rstrip("?").split() if content_words(word))
     return SubjectState(name=name, quotes=own[:1], is_section=False, diagnosis=True) if own else None
 
 
-def _is_all_that_is_asked(asked: str, name: str) -> bool:
+def _is_all_that_is_asked(asked: str, name: str, has_facts: bool) -> bool:
     """ "Can I get the Carer's Grant?", and not "Is the Carer's Grant taxed?"."""
     asks_for_it = re.search(
         r"\b(?:can|could|may|do|would) .*\b(?:get|have|borrow|claim|qualify)\b|\belig[ia]ble\b", asked, re.I
     )
-    if asks_for_it and len(content_words(name)) > 1 and content_words(name) <= content_words(asked):
+    is_named_in_full = len(content_words(name)) > 1 and content_words(name) <= content_words(asked)
+    if is_named_in_full and (asks_for_it or (has_facts and re.match(r"(?:can|could|may|will|would) ", asked, re.I))):
         return True
     for number in reversed(find_quantities(asked)):
         asked = asked[: number.start] + asked[number.end :]

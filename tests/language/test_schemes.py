@@ -67,3 +67,23 @@ def test_a_section(text, expected):
 )
 def test_a_book(book):
     assert required(book) == [KENT, OWNS]
+
+
+def test_a_rule_for_all_stays_whole_where_its_lines_were_wrapped():
+    opening = (
+        "# Grants\nPlease read these notes before you fill in the form. We will not pay\n"
+        "any grant if you have unpaid fines.\n\n"
+    )
+
+    assert required(f"{opening}## Boat Grant\nYou must own a boat.\n{OTHER}") == [["not: you have unpaid fines"], OWNS]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A loan, paid back over 2 years. You must own a boat.", [OWNS]),
+        ("It is for people who are:\n\n- at least 16, and\n- retired", [["you are at least 16"], ["you are retired"]]),
+    ],
+)
+def test_a_term_is_no_condition_and_a_lead_in_is_no_label(text, expected):
+    assert required(f"## Boat Grant\n{text}\n{OTHER}") == expected

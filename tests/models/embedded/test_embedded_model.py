@@ -172,7 +172,15 @@ def test_a_question_that_it_would_misread_is_refused(small_model, question, caus
 
 
 @pytest.mark.parametrize(
-    "question", ["Is Rio de Janeiro in Brazil?", "Leonardo da Vinci painted", "Spanish for dog?", "2 + 2 = ?", "Fungi"]
+    "question",
+    [
+        "Is Rio de Janeiro in Brazil?",
+        "Leonardo da Vinci painted",
+        "Spanish for dog?",
+        "2 + 2 = ?",
+        "Fungi",
+        "do i get dispute pay",
+    ],
 )
 def test_foreign_names_and_short_questions_are_not_taken_for_another_language(question):
     assert not is_foreign(question)
@@ -258,3 +266,14 @@ def test_among_statements_each_option_is_its_own_premise(question, small_model):
 def test_a_restatement_that_drops_the_question_is_not_used():
     assert keeps_the_question("Employees get paid leave.", "Do employees get paid leave?")
     assert not keeps_the_question("Yes, they do.", "Do employees get paid leave?")
+
+
+def test_a_repeated_prompt_is_scored_once_for_each_set_of_labels(loaded):
+    engine, prompt = loaded[0], "Is a lighthouse taller than a teacup? Answer yes or no."
+    first = asyncio.run(engine.score(prompt, ["yes", "no"]))
+    batches = engine.batches
+
+    assert asyncio.run(engine.score(prompt, ["yes", "no"])) == first
+    assert engine.batches == batches
+    assert asyncio.run(engine.score(prompt, ["no", "yes"])) == pytest.approx(first[::-1], abs=0.02)
+    assert engine.batches == batches + 1

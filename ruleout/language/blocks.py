@@ -8,7 +8,9 @@ from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.sentences import TABLE_RULE, lines, one_line, sentence_spans
 
 _MARKER = re.compile(r"(?:[-*+•]{1,2}|\d{1,3}[.)]|\(?[a-z]\)) +")
-_INLINE_MARKER = re.compile(r"(?<=[:;,]) (?:(?:and|or) )?(?=\((?:[a-h]|[ivx]{1,4}|\d)\) )")
+_INLINE_MARKER = re.compile(
+    r"(?:(?<=[:;,])|(?<= if)|(?<= that)|(?<= must)) (?:(?:and|or) )?(?=\((?:[a-h]|[ivx]{1,4}|\d)\) )"
+)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _DEEPEST = 6
 

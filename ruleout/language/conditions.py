@@ -17,7 +17,15 @@ from ruleout.language.grammar import (
     subject_of,
     without_not,
 )
-from ruleout.language.lexicon import base_form, is_a_person, is_plural, is_somebody_else, third_person, verb_form
+from ruleout.language.lexicon import (
+    base_form,
+    can_be_a_noun,
+    is_a_person,
+    is_plural,
+    is_somebody_else,
+    third_person,
+    verb_form,
+)
 from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Quote
 
@@ -30,7 +38,7 @@ _BRACKETS = re.compile(
     r"|\bor (?:below|above|higher|lower|better|worse)\b(?! than| \W?\d)"
 )
 _ASIDE = re.compile(
-    r"(?:,| [-–—]) (?:for example|for instance|such as|e\.g\.|find out|see |this |even if|regardless|whichever"
+    r"(?:,| [-–—]) (?:for example|for instance|such as|including any|e\.g\.|find out|see |this |even if|regardless|whichever"
     r"|which ).*| because the .*",
     re.I,
 )
@@ -106,6 +114,8 @@ def cut_clause(text: str, origin: Quote, nouns: bool = True) -> Requirements:
     if len(parts := _split(text, r",? (?:provided(?: that)?|(?:as|so) long as|along with) ")) == 2:
         rest = parts[1] if subject_of(parts[1]) else f"you have {parts[1]}"
         return all_of([cut_clause(parts[0], origin, nouns), cut_clause(rest, origin, nouns)])
+    if whom := re.fullmatch(r"(.+), for (an? [^,]*\d[^,]*)", text):
+        return all_of([cut_clause(whom[1], origin, nouns), cut_clause(f"it is for {whom[2]}", origin, nouns)])
     text = re.sub(r"\bneither (.+?),? nor ", r"not \1 or ", text)
     # The outer joint is one with a comma, then one between whole clauses, then one between verbs.
     for comma, shares_a_subject in ((",", True), ("", False), ("", True)):
@@ -231,7 +241,7 @@ def _single(text: str, origin: Quote, key: str = "") -> Requirements:
         return []
     text = re.sub(r"^(?:you have )?(?:The|Your|You|An?|It|They)\b", lambda first: first[0].lower(), text)
     text = as_statement(text) if _THE_READER.fullmatch(subject_of(text) or "") else text
-    positive = without_not(text)
+    positive = without_not(re.sub(r"\b(is|are) unable to ", r"can not ", text, count=1))
     return [[Condition(positive or text, origin, positive is not None, key)]]
 
 
@@ -255,7 +265,10 @@ def _clauses(text: str, joint: str, shares_a_subject: bool = True) -> list[str]:
         opens_one = re.match(rf"(?:{PRONOUN}|{DETERMINER}) ", other) or (
             has_an_object and re.match(r"(?:[\w-]+ ){1,3}(?:is|are) ", other)
         )
-        if subject and opens_one and subject_of(other):
+        ends_a_list = re.search(r"\b(?:an?|the) [\w-]+, [\w-]+$", clauses[-1]) and can_be_a_noun(other.split(" ")[0])
+        if ends_a_list and "," not in gap:
+            clauses[-1] += gap + other
+        elif subject and opens_one and subject_of(other):
             clauses.append(other)
         elif shares_a_subject and subject and has_an_object and other[:1].islower() and opens_with_verb(other):
             clauses.append(agreeing(subject, other))
@@ -270,7 +283,7 @@ def _alternatives(text: str) -> list[tuple[str, str]]:
         return []
     first, *others = _split(text, r",? or |, ")
     prefix = _PREFIX.match(first)
-    if prefix is None or any(re.search(r" (?:is|are|who|that|by|for|in|on|with|to) ", other) for other in others):
+    if prefix is None or any(re.search(r" (?:is|are|who|that|by|for|in|on|with|within|to) ", o) for o in others):
         return []
     others = [other.removeprefix(f"{prefix[0].split()[-1]} ") for other in others]
     return [(first, first[prefix.end() :]), *((f"{prefix[0]} {other}", other) for other in others)]

@@ -28,7 +28,7 @@ _FURTHER = re.compile(r",? (?:especially |particularly )?(?:if|when|(?:which|and
 _OPENING = re.compile(r"^(?:A: )?(?:(?:No|Yes|Finally|Then|Next|And|Unfortunately|Most likely)\b,? (?=\w+ \w))?")
 _NAMED_FIRST = re.compile(
     r"(?:(?:An?|The) )?([\w' -]+?) (?:is|are) (?:\w+ly )?(?:to blame|(?:the|an?) (?:\w+ ){0,2}(?:reason|cause"
-    r"|culprit))\b(?! of)"
+    r"|culprit|(?<=opposite )problem|(?<=other )problem))\b(?! of)"
     r"|(?:Usually|Probably|Almost always|Often) (?:an? |the )?([\w' -]+)$"
 )
 _A_READING = re.compile(rf"(?:{PREPOSITION}) [^,]*\d[^,]*,? ", re.I)
@@ -36,7 +36,7 @@ _CONCLUDED = re.compile(
     r"(?:If|When) (.+?), (?:then )?(the [\w -]+ (?:is|are|has|have) [\w -]+)(?:, and (?:you|we) .*)?"
 )
 _DESCRIBED = re.compile(
-    r"((?:[\w-]+,? ){1,4}(?:that|with) .+?),? (?:is|has been|has) (?:an? )?([\w-]+(?: [\w-]+){0,2})"
+    r"((?:[\w-]+,? ){1,8}(?:that|with) .+?),? (?:is|has been|has) (?:an? )?([\w-]+(?: [\w-]+){0,2})(?:; .*)?"
 )
 _LONGEST_NAME = 6
 _LONGEST_SENTENCE = 600
@@ -61,7 +61,9 @@ def _named_first(sentence: str) -> Diagnosis | None:
     """ "Scale is the usual reason"."""
     if (first := _NAMED_FIRST.match(sentence)) and _could_name_a_fault(name := first[1] or first[2], strict=False):
         further = _FURTHER.match(sentence, first.end()) or re.compile(r",? (?:and )?(.+)").match(sentence, first.end())
-        return Diagnosis(name, [further[1]] if further else [], bool(first[1]))
+        return Diagnosis(name, [further[1]] if further and not further[1].startswith("more ") else [], bool(first[1]))
+    if given := re.fullmatch(r"With (\w+ing), (the .+)", sentence):
+        return Diagnosis(given[1], [given[2]], True)
     return None
 
 
@@ -93,7 +95,7 @@ def _as_the_predicate(sentence: str) -> Diagnosis | None:
         name = re.sub(r"^the \w+ (?:is|has been) (?:left |stuck |set )?in ", "", concluded[2])
         return Diagnosis(name, [concluded[1]], False) if len(name.split()) <= _LONGEST_NAME + 1 else None
     described = _DESCRIBED.fullmatch(sentence)
-    if described and _could_name_a_fault(described[2], strict=not described[2].endswith("ed")):
+    if described and _could_name_a_fault(described[2], strict=not re.fullmatch(r".*ed|\w+ing", described[2])):
         return Diagnosis(described[2], [described[1]], False)
     return None
 

@@ -45,7 +45,7 @@ _AGED = re.compile(
     r"\b(?:aged?(?: of| is)?:?|I['’]?m|I am|(?:s?he|you)(?:['’](?:s|re)| is| are)|turn(?:ed|s|ing)?|ages|reached"
     r"|(?:son|daughter|boy|girl|nephew|niece|child|kid|wife|husband|partner|mum|mom|dad|mother|father"
     r"|who)(?:['’]s| is))"
-    r"(?: (?:only|just|now|already|currently|actually))? $",
+    r"(?: (?:only|just|now|already|currently|actually))? $|\b(?:I|we)(?: are|['’]re) (?:both|all) $",
     re.I,
 )
 _LABEL = re.compile(r"\b(grade|band|level|tier|year|size|zone|step|class|version|code|error|floor|stage)s? $", re.I)

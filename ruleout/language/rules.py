@@ -34,7 +34,7 @@ FORBIDS = re.compile(
     r"|forfeited"
     r"|withdrawn|revoked|lost|turned down|out(?= if|$))"
     r"|(?:will|may|shall|to|we|you|I) (?:refuse|reject|decline|lose|forfeit|turn down|withdraw|revoke)"
-    r"|(?:stops?|ends?|lapses?|expires?|fails?)$)\b",
+    r"|is your(?: own)? responsibility|(?:stops?|ends?|lapses?|expires?|fails?)$)\b",
     re.I,
 )
 _NEGATED = re.compile(
@@ -84,7 +84,7 @@ _HELPS = re.compile(
 _ALLOWS = re.compile(r" (?:allows?|lets?|enables?|entitles?) ", re.I)
 _OPENING = re.compile(
     r"(?:(?:\d+(?:\.\d+)+\.?(?= [A-Z])|however|also|but|and|please (?:note|keep in mind)(?: that)?|note|in general"
-    r"|generally|unfortunately|sadly|(?:we are )?sorry|finally|yes(?=,)|A(?=:))[,:]? )+",
+    r"|generally|in (?:every|each|either) case|in (?:all|both) cases|unfortunately|sadly|(?:we are )?sorry|finally|yes(?=,)|A(?=:))[,:]? )+",
     re.I,
 )
 _ASIDE = re.compile(
@@ -106,6 +106,7 @@ _AS_MUST: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
         "you must have ",
     ),
 ]
+_MAIN_CLAUSE = re.compile(r"(?:you|they|we) (?:can|may|will|shall|qualify)\b")
 _NONE_FOR = re.compile(
     r"(no (?:[\w-]+ ){0,3}?[\w-]+ (?:shall|will|can|is|are)(?: be)? \w+) (?:to|for|on) ((?!.* (?:if|unless) ).+)", re.I
 )
@@ -203,7 +204,9 @@ def read_rule(block: Block) -> Rule | None:
         return _requirement(text[: must.start()], text[must.end() :], block)
     exceptions: Requirements = []
     text = re.sub(r"^except as [^,]+, ", "", text, flags=re.I)
-    if unless := _UNLESS.search(text):
+    unless = _UNLESS.search(text)
+    # In "If you chose a school other than the nearest, …" the exception is part of the condition.
+    if unless and not (cue and cue.start() == 0 and "," not in text[: unless.end()] and "," in text[unless.end() :]):
         text, rest = text[: unless.start()], text[unless.end() :].rstrip(")")
         if not text and "," in rest:
             rest, _, text = rest.partition(", ")
@@ -283,6 +286,9 @@ def _conditional(text: str, block: Block) -> tuple[str, Requirements, bool]:
         and also.effect
     ):
         effect, further = also.effect, also.conditions
+    if block.items and cue.start() == 0 and (second := _IF.search(effect)) and not effect[second.end() :].strip():
+        listed = cut_list("", block.items, origin, "any" if denies(effect) else "all")
+        return effect[: second.start()].rstrip(" ,"), all_of([cut_clause(clause, origin), listed]), True
     if block.items and effect and cue.start() == 0 and not re.search(r"\b(?:following|these)\b", clause):
         return effect, all_of([cut_clause(clause, origin), _listed(effect, block)]), True
     if block.items and (
@@ -304,14 +310,17 @@ def _condition_first(text: str) -> tuple[str, str]:
     """Parts "you are ill, you may stay at home" at the comma, or the "you", that opens the main clause."""
     joints = [
         *re.finditer(r", (?:then )?| then ", text),
-        *re.finditer(r" (?=(?:you|they) (?:can|may|will|must|should|qualify|need|are|have|do)\b)", text),
+        *re.finditer(r" (?=(?:you|they|we) (?:can|may|will|must|should|qualify|need|are|have|do)\b)", text),
     ]
     main = [
         j
         for j in joints
         if not re.match(r"(?:or|and|but) ", text[j.end() :]) and not text[: j.start()].endswith((" and", " or"))
     ]
-    joint = next((j for j in main if subject_of(text[j.end() :].partition(", or")[0])), main[0] if main else None)
+    clauses = [j for j in main if subject_of(text[j.end() :].partition(", or")[0])]
+    # The first comma may be inside a list, or the last before a "provided that".
+    addressed = [j for j in sorted(clauses, key=re.Match.start) if _MAIN_CLAUSE.match(text, j.end())]
+    joint = next(iter(addressed or clauses or main), None)
     return (text[: joint.start()], text[joint.end() :]) if joint else (text, "")
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from ruleout.language.blocks import Block, Item, blocks_in, inline_list, last_heading
-from ruleout.language.conditions import Requirements, agreeing, any_of, cut_clause, cut_list, distinct, negation
+from ruleout.language.conditions import Requirements, agreeing, all_of, any_of, cut_clause, cut_list, distinct, negation
 from ruleout.language.grammar import content_words, is_command, opens_with_verb, spelt_out, subject_of
 from ruleout.language.lexicon import can_be_a_noun, is_a_person, is_plural, singular
 from ruleout.language.phrases import RELATIVE, cut_noun_phrase, is_narrowed, split_subject
@@ -93,6 +93,7 @@ _RELIEF = re.compile(
 _REASSURES = re.compile(
     r"\bnot (?:matter|affect|be excluded|excluded|barred|disqualified)\b|\b(?:can|may|will) still\b"
 )
+_DEADLINE = re.compile(r"(?:You|[A-Z]\w+s) (?:can|may) (?:be )?(?:return|cancel|exchang|claim|apply|send)")
 _ANOTHER_WAY = re.compile(r"\b(?:also|alternatively|otherwise|instead|too)\b", re.I)
 
 
@@ -148,8 +149,21 @@ def scheme_conditions(name: str, quotes: Sequence[Quote]) -> Requirements:
         if label and not _LEADS_IN.search(label[1]) and (labelled := _part_under(label[1])):
             part, block = labelled, block._replace(text=block.text[label.end() :])
         found = list(_in_block(block._replace(text="") if block.text == heading else block, part))
-        rules += [*found, *([] if part == "other" else _limits_left(block, found))]
-    return distinct(requirements_of(_as_one_scheme(rules)))
+        stated = (
+            [block._replace(text=text) for item in block.items for text in sentences(item.text)]
+            if block.text == heading and part is None
+            else [block]
+        )
+        rules += [*found, *(rule for one in stated if part != "other" for rule in _limits_left(one, found))]
+    return distinct(requirements_of(_as_one_scheme(list(_with_named_exceptions(name, rules)))))
+
+
+def _with_named_exceptions(name: str, rules: Sequence[Rule]) -> Iterator[Rule]:
+    """ "None is valid at Christmas, apart from the Boat Grant" spares that scheme, and binds the others outright."""
+    for rule in rules:
+        named = [c for one in rule.exceptions for c in one if re.match(r"the (?:[A-Z][\w'’-]+ ?){2,}", c.text)]
+        if not any(name.lower() in c.text.lower() for c in named):
+            yield rule._replace(exceptions=[]) if named and _FOR_ALL.search(quoted(rule.origin)) else rule
 
 
 def _limits_left(block: Block, found: Sequence[Rule]) -> Iterator[Rule]:
@@ -166,6 +180,8 @@ def _limits_left(block: Block, found: Sequence[Rule]) -> Iterator[Rule]:
         words = text[limit.start : limit.end]
         is_a_threshold = limit.is_limit and not re.match(r"up to|within|by|until|from", words, re.I)
         thing = re.search(r"(\w+) (?:aged |of |is |are )?$", text[: limit.start])
+        if _DEADLINE.match(text) and words.lower().startswith("within") and words not in read:
+            yield Rule("", "requires", cut_clause(f"you claim {words}", block.quote), [], block.quote)
         is_a_term = re.search(r"\b(?:paid|repaid|pay|spread|split|payable)(?: back| off)? $", text[: limit.start])
         if is_a_term or not is_a_threshold or words in read:
             continue
@@ -286,6 +302,9 @@ def _bare(text: str, block: Block) -> Requirements:
     """A condition that only its label or its column marks as one."""
     if block.items:
         return cut_list(text, block.items, block.quote, "all")
+    text = re.sub(r"(?<=s) only$", "", text)
+    if len(parts := re.split(r", on showing ", text)) == 2:
+        return all_of([_bare(parts[0], block), cut_clause(f"you have {parts[1]}", block.quote)])
     relative = RELATIVE.search(text)
     if subject_of(text[: relative.start()] if relative else text) and not re.match(r"\w+s \w+(?:ed|ing) ", text):
         return cut_clause(text, block.quote)
@@ -312,6 +331,8 @@ def _is_procedure(rule: Rule) -> bool:
         return True
     if rule.role == "requires":
         return bool(re.search(r"\b(?:made|sent|submitted) (?:in writing|online|by post)", rule.conditions[0][0].text))
+    if re.match(r"you (?:will )?pay (?:the difference|for|extra|more)\b", rule.effect):
+        return True
     is_an_offer = ELIGIBILITY.search(rule.effect) or re.search(r"^(?:Get|Save)\b|\b(?:free|refund|off)\b", rule.effect)
     is_an_instruction = is_command(rule.effect) and not is_an_offer
     return is_an_instruction or bool(_PROCEDURE.search(rule.effect) and rule.role != "denies")

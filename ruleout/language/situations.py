@@ -29,7 +29,7 @@ _ENTITLEMENT = re.compile(
     r"^is there an?y?\w* .*\b(?:get|claim|for (?:me|us))\W*$|^wh(?:at|ich)\b(?!.*\b(?:time|day|date|form|address)\b)(?:"
     r"(?: of \w+(?: \w+)?)? (?:scheme|benefit|grant|award|help|support|option|service)s?\b"
     r"|.*\b(?:get|claim|apply|applies|qualify|entitled|eligible|available|(?:there|is|right|best|open) (?:for|to)"
-    r"|have|join|choose|suits?|fits?|ask for|sign up|offer|helps?|covers?|options)"
+    r"|have|use|join|choose|suits?|fits?|ask for|sign up|offer|helps?|covers?|options)"
     r"(?: (?:for|to|under|back|me|us|here|now|today|then|please|in|my|our|this|case|situation|them|him|her))*\W*$)",
     re.I,
 )
@@ -45,7 +45,7 @@ ABOUT_A_SUBJECT = content_words(
     "eligible qualify entitled apply claim receive given allowed join use take borrow say son daughter child money "
     "help "
     "rule excluded barred right "
-    "fault problem cause wrong likely think possible today now"
+    "fault problem cause wrong likely think possible today now sound look seem like"
 )
 """The words of a question that asks no more than whether a scheme applies, or a fault is the one."""
 _BEARS_ON = 0.5

@@ -114,7 +114,9 @@ def named_by(text: str, subjects: Sequence[Subject], least: float) -> Subject | 
 def _in_sections(parent: str, sections: list[_Section]) -> Iterator[Subject]:
     """Sections that stand side by side. Their headings name the subjects, unless they give symptoms or ask."""
     diagnosed = [[] if sets_conditions(list(map(whole, s.passages))) else list(_diagnosed(*s)) for s in sections]
-    by_symptom = sum(bool(faults) and _gives_a_symptom(s) for s, faults in zip(sections, diagnosed, strict=True))
+    by_symptom = sum(
+        len(faults) > 1 or (bool(faults) and _gives_a_symptom(s)) for s, faults in zip(sections, diagnosed, strict=True)
+    )
     are_symptoms = 3 * by_symptom >= len(sections) and by_symptom > 1
     for (name, passages), faults in zip(sections, diagnosed, strict=True):
         if faults and (are_symptoms or len(faults) > 1):
@@ -196,7 +198,7 @@ def _completed(family: list[Subject], passages: Sequence[Passage]) -> list[Subje
     for passage in (passage for passage in beside if family[0].family[0] == "table" and "|" not in passage["text"]):
         opening = passage["text"].partition(". ")[0].lower()
         meant = [subject for subject in family if len(subject.name) > 4 and subject.name.lower() in opening]
-        if len(meant) == 1:
+        if len(meant) == 1 and not any(applies_to_all(block, introduces=False) for block in blocks_of(passage)[:1]):
             meant[0].quotes.append(whole(passage))
     taken: dict[int, list[range]] = {}
     for quote in (quote for subject in family for quote in subject.quotes):

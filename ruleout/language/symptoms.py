@@ -39,10 +39,11 @@ _LEAD = re.compile(
     r"|(?:symptoms|signs) include)(?: that)?:? "
     r"|(?:un)?like [^,]+, |(?:with|in) (?:this|that) \w+,? |(?:here|again|also|typically|usually|often|sometimes"
     r"|in this case|this time|however|then"
-    r"|but|and|so|finally|eventually|meanwhile|outside|[AQ]:)(?: too)?,? )+",
+    r"|but|and|so|finally|happily|luckily|(?:un)?fortunately|eventually|meanwhile|outside|[AQ]:)(?: too)?,? )+",
     re.I,
 )
 _PERCEIVED = re.compile(r"\bcan (?:also )?(?=see|hear|feel|smell)|(?<= )can be(?= (?:seen|heard|felt))")
+_PERCEIVES = re.compile(r"\b(?:see|notice|hear|feel|smell) $")
 _RULED_OUT_BY = re.compile(r".*\b(?:rule (?:this|it) out|can not be this) (?:if|when) (.+?)\.?")
 _HEDGE = re.compile(r" (?:may|might|can|could|often|sometimes|occasionally)(?: also| even)? (?!not )", re.I)
 _TELLS_OF_SIGNS = re.compile(
@@ -50,13 +51,13 @@ _TELLS_OF_SIGNS = re.compile(
     r"|problem of"
 )
 _SEEN = re.compile(r"\b(?:look|smell|sound|feel|taste|read|show|appear|turn|stay|go|goe|come|leak|spread|is|are)s?\b")
-_LOOK_AT = re.compile(r"(?:Check|Look at|Feel|Inspect|Examine) (the [^,.;]+)\.$")
-_SETTING = re.compile(r"^(?:when|if|once|because|as|since|with|in|under|over|after) [^,]+, ", re.I)
+_LOOK_AT = re.compile(r"(?:.* and )?(?:check|look at|feel|inspect|examine) (the [^,.;]+)\.$", re.I)
+_SETTING = re.compile(r"^(?:when|where|if|once|because|as|since|with|in|under|over|after) [^,]+, ", re.I)
 _HAS_A_VERB = re.compile(
     r"(?:\w+ and )?(?:(?! if | when | and | until |,).)* (?:is|are|has|have|was|were|\w+s (?:the|an?|up|out))\b"
 )
 _ASIDE = re.compile(
-    r"(?:this|that|these|we|our|I|my \w+ \w+ was|the one|not every|most)\b|you (?:will|would) (?:need|have)"
+    r"(?:this|that|these|we|our|I|my \w+ \w+ was|the one|not every|most|some \w+s (?:like|prefer|find|say))\b|you (?:will|would) (?:need|have)"
     r"|it (?:is(?! .*\d)|takes|will|sounds|happens|usually)\b|there is no (?:cure|need|fix|way)"
     r"|.*\b(?:we|us|should|must|costs?|common\w*|caused by|due to|happens when|mistaken|helps?|speaking|over time"
     r"|warranty|guarantee|recommend\w*|harm\w*|prone|culprits?|usual suspects?|worth|easy|easily (?:fixed|cured)|job"
@@ -70,7 +71,7 @@ _ASIDE = re.compile(
 _JOINT = re.compile(
     r"; |,? (?:and|but|although|even though|while|whereas|yet|along with|together with) |, (?:though |then )?"
 )
-_CONSEQUENCE = re.compile(r"(?:, (?:so|which|because|as|since)| because|, especially) (?!the \w+ is\b).*")
+_CONSEQUENCE = re.compile(r"(?:, (?:so|which|because|as|since)| because|, especially| means? that) (?!the \w+ is\b).*")
 _PADDING = re.compile(
     r", (?:on any|in any|often|sometimes|usually|typically) [^,]*"
     r"|,? (?:as well|too|whatever|as usual|for the same reason)$"
@@ -170,7 +171,8 @@ def _listed(name: str, lead: str, items: Sequence[Item], origin: Quote) -> Requi
 def _sentence(name: str, sentence: str, origin: Quote, in_prose: bool = False) -> Requirements:
     """In prose, a symptom has a verb or is announced. In a list or a cell, a phrase is enough."""
     sentence, named = re.sub(r" as (?:they|it) should\b", " normally", sentence), content_words(name)
-    if excluding := _RULED_OUT_BY.fullmatch(sentence):
+    is_not_it = name and re.match(rf"If (.+?), (?:it|this) is not (?:an? |the )?{re.escape(name)}\b", sentence, re.I)
+    if excluding := is_not_it or _RULED_OUT_BY.fullmatch(sentence):
         return negation([[Condition(excluding[1], origin)]])
     sentence = _PERCEIVED.sub(lambda can: "is" if can[0] == "can be" else "will ", sentence).replace(", however,", "")
     diagnosis, lead = diagnosis_in(sentence), _LEAD.match(sentence)
@@ -186,7 +188,8 @@ def _sentence(name: str, sentence: str, origin: Quote, in_prose: bool = False) -
         # "If it has run dry, air can get in" tells how the fault comes about.
         is_aside = signs is None and (_ASIDE.match(clause) or (hedge and _SETTING.match(sentence))) and not has_a_limit
         is_whole = is_announced or symptoms or subject_in_brief(clause) or re.match(r"(?:[Tt]he|On|[Aa]n?) ", sentence)
-        if words and is_whole and not is_aside and not is_command(clause) and coverage(words, named) < 1:
+        is_a_step = is_command(clause) and not (lead and _PERCEIVES.search(lead[0]) and not symptoms)
+        if words and is_whole and not is_aside and not is_a_step and coverage(words, named) < 1:
             plain = _without_hedge(clause[: hedge.start()], clause[hedge.end() :]) if hedge else clause
             optional = bool((hedge and not clause.startswith("no")) or (lead and _HEDGE.search(f" {lead[0]}"))) or (
                 signs is None and part != parts[-1]
@@ -205,7 +208,7 @@ def _observed(name: str, sentence: str) -> list[str]:
     if name:
         sentence = re.sub(rf"^(?:with|in|during) (?:an? |the )?{re.escape(name)},? ", "", sentence, flags=re.I)
         sentence = re.sub(rf"^(?:an? |the )?{re.escape(name)}(?= )", "it", sentence, flags=re.I)
-    if _is_advice(sentence):
+    if _is_advice(sentence) and not (lead and _PERCEIVES.search(lead[0])):
         return [supposing[1]] if (supposing := re.search(r" if (.+)", sentence)) and subject_of(supposing[1]) else []
     if sentence.endswith("?") or re.search(r"\bI (?:have|do|use)\b", sentence):
         return []
@@ -243,6 +246,7 @@ def _clauses(sentence: str) -> list[str]:
     """Cut only where a verb follows, so that "wired and wireless devices fail" stays whole."""
     sentence = re.sub(r"\b(and|but) (?:because|as|since) [^,]+, ", r"\1 ", _PADDING.sub("", sentence))
     sentence = re.sub(r", which [^,]+(?=, and )", "", sentence)
+    sentence = re.sub(r"^[Aa]n? (?=(?:[\w-]+ ){1,2}\w+s and (?:is|has) )", "the ", sentence)
     sentence = _lowered(_CONSEQUENCE.sub("", sentence)).rstrip(" .!")
     sentence = re.sub(r"^((?:an? )?[\w-]+) (?:that|which) (.*)", _as_a_main_clause, sentence)
     if not subject_in_brief(sentence.partition(" with ")[0]):
@@ -289,7 +293,7 @@ def _agrees(subject: str, predicate: str) -> bool:
 
 def _as_clause(text: str) -> str:
     """In full, so that it can be judged and asked about: "the bit smokes", "there is blue smoke"."""
-    text = _lowered(text)
+    text = re.sub(r"^when (?=the [^,]*$)", "", _lowered(text))
     if subject := subject_in_brief(text):
         is_whole = re.match(
             rf"(?:{DETERMINER}|{PRONOUN}|{PREPOSITION}|nothing|neither|something|one|little|few)\b", subject, re.I

@@ -10,6 +10,7 @@ from ruleout.language.facts import Fact, does_not_know, read_facts
 from ruleout.language.grammar import as_hypothesis, as_sentence
 from ruleout.language.quantities import Quantity, comparable, find_quantities, within
 from ruleout.language.quotes import Passage
+from ruleout.language.weekdays import is_on_its_days
 from ruleout.models.reasoner import Claim, Reasoner
 from ruleout.question import Problem, without_history
 from ruleout.retrieval.facts import nearest_facts, values_for
@@ -63,6 +64,9 @@ class _Test(NamedTuple):
         facts = await asyncio.to_thread(nearest_facts, text, facts, _MOST_WORDS)
         if not facts:
             return Judgement(entailed=0.0, contradicted=0.0, quotes=[])
+        on_its_days = {is_on_its_days(text, fact.text): fact for fact in facts}
+        if len(decided := [holds for holds in on_its_days if holds is not None]) == 1:
+            return _certain(decided[0], on_its_days[decided[0]])
         if limits := [quantity for quantity in find_quantities(text) if quantity.is_limit]:
             return await self._compare(limits, facts)
         judgement = await self._judge_condition(facts)

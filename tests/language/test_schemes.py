@@ -81,9 +81,29 @@ def test_a_rule_for_all_stays_whole_where_its_lines_were_wrapped():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        (
+            "If you own a boat we will pay half, provided that (a) you live in Kent, and (b) it is wooden.",
+            [["it is wooden"], KENT, OWNS],
+        ),
+        (
+            "If your hull, mast or keel cracks within a year, we will pay.",
+            [["your hull, mast or keel cracks within a year"]],
+        ),
+        ("You must have a health, safety and care plan.", [["you have a health, safety and care plan"]]),
+        ("You qualify if you are unable to sail alone.", [["not: you can sail alone"]]),
+        ("You may claim within 30 days if you own a boat.", [["you claim within 30 days"], OWNS]),
+        ("You must own a boat. Where it costs more, you pay the difference.", [OWNS]),
+        ("In every case you must own a boat.", [OWNS]),
         ("A loan, paid back over 2 years. You must own a boat.", [OWNS]),
         ("It is for people who are:\n\n- at least 16, and\n- retired", [["you are at least 16"], ["you are retired"]]),
     ],
 )
-def test_a_term_is_no_condition_and_a_lead_in_is_no_label(text, expected):
+def test_a_sentence_is_cut_where_its_conditions_end(text, expected):
     assert required(f"## Boat Grant\n{text}\n{OTHER}") == expected
+
+
+@pytest.mark.parametrize(("spared", "expected"), [("Boat", [OWNS]), ("Van", [["not: racing"], OWNS])])
+def test_a_rule_for_all_spares_only_the_scheme_that_it_names(spared, expected):
+    notes = f"## Notes\nNone of these grants is paid for racing, apart from the {spared} Grant.\n"
+
+    assert required(f"# Grants\n## Boat Grant\nYou must own a boat.\n{OTHER}{notes}") == expected

@@ -22,6 +22,7 @@ from ruleout.retrieval.passages import cut_passages
             "When the horn is weak and the lamps flicker, you have a flat battery.",
             [["the horn is weak"], ["the lamps flicker"]],
         ),
+        ("You can feel play in the lever.", [["there is play in the lever"]]),
         ("The motor whirs but does not catch.", [["the motor whirs"], ["the motor does not catch"]]),
         (
             "- Starter clicks\n- White crust on the posts",

@@ -34,7 +34,7 @@ Joint = Literal["all", "any"]
 _MOST_REQUIREMENTS = 6
 """That one "or" may be spread over."""
 _BRACKETS = re.compile(
-    r"\([^()]*\)|\[[^\[\]]*\]|\b(?:on|at) or (?:after|before|above|below)\b|\bwhether or not\b"
+    r"\([^()]*\)|\[[^\[\]]*\]|\b(?:on|at) or (?:after|before|above|below)\b|\bwhether or not\b|\bto or from\b"
     r"|\bor (?:below|above|higher|lower|better|worse)\b(?! than| \W?\d)"
 )
 _ASIDE = re.compile(
@@ -107,6 +107,7 @@ def joined(joint: Joint, parts: Iterable[Requirements]) -> Requirements:
 
 def cut_clause(text: str, origin: Quote, nouns: bool = True) -> Requirements:
     """The conditions of one clause. With `nouns`, "a pension or an allowance" is two."""
+    text = re.sub(r", (?:such as|for example|like) [^,]+, (?=(?:is|are|has|have|will)\b)", " ", text)
     text, *exception = _EXCEPTION.split(_CLOSING.sub("", _ASIDE.sub("", text)).strip(), maxsplit=1)
     if exception:
         # "You must be 18 unless you are married" lets the married off.
@@ -154,7 +155,7 @@ def cut_list(opening: str, items: Sequence[Item], origin: Quote, default: Joint)
     elif said:
         joint = "any" if said[-1] == "or" else "all"
     # "If you own it and any of these apply" sets a condition of its own before the list.
-    *before, prefix = _split(opening, r",? and(?: |$)")
+    *before, prefix = _split(opening, r",? (?:and|plus)(?: |$)")
     shared = all_of(cut_clause(one, origin) for part in before for one in _clauses(part, ", "))
     if _NONE_OF.search(prefix):
         positive = re.sub(
@@ -240,6 +241,10 @@ def _single(text: str, origin: Quote, key: str = "") -> Requirements:
     if not content_words(text) or re.fullmatch(r"(?:this|that|it|so) (?:happens|applies|occurs)|.* (?:that|who)", text):
         return []
     text = re.sub(r"^(?:you have )?(?:The|Your|You|An?|It|They)\b", lambda first: first[0].lower(), text)
+    text = re.sub(r"^the (?:applicant|claimant|passenger|member|customer)'s ", "your ", text, flags=re.I)
+    text = re.sub(
+        r"\b(completed|served|accrued|built up) (?=[\w-]+ (?:year|month|week|hour)s?\b(?! or))", r"\1 at least ", text
+    )
     text = as_statement(text) if _THE_READER.fullmatch(subject_of(text) or "") else text
     positive = without_not(re.sub(r"\b(is|are) unable to ", r"can not ", text, count=1))
     return [[Condition(positive or text, origin, positive is not None, key)]]

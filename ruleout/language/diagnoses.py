@@ -31,6 +31,7 @@ _NAMED_FIRST = re.compile(
     r"|culprit|(?<=opposite )problem|(?<=other )problem))\b(?! of)"
     r"|(?:Usually|Probably|Almost always|Often) (?:an? |the )?([\w' -]+)$"
 )
+_ANNOUNCED = re.compile(r"(?!It |This |That )([A-Z]\w+(?: \w+)?) (?:announces|shows|betrays) itself (?:as|by) (.+)")
 _A_READING = re.compile(rf"(?:{PREPOSITION}) [^,]*\d[^,]*,? ", re.I)
 _CONCLUDED = re.compile(
     r"(?:If|When) (.+?), (?:then )?(the [\w -]+ (?:is|are|has|have) [\w -]+)(?:, and (?:you|we) .*)?"
@@ -62,7 +63,7 @@ def _named_first(sentence: str) -> Diagnosis | None:
     if (first := _NAMED_FIRST.match(sentence)) and _could_name_a_fault(name := first[1] or first[2], strict=False):
         further = _FURTHER.match(sentence, first.end()) or re.compile(r",? (?:and )?(.+)").match(sentence, first.end())
         return Diagnosis(name, [further[1]] if further and not further[1].startswith("more ") else [], bool(first[1]))
-    if given := re.fullmatch(r"With (\w+ing), (the .+)", sentence):
+    if given := re.fullmatch(r"With (\w+ing), (the .+)", sentence) or _ANNOUNCED.fullmatch(sentence):
         return Diagnosis(given[1], [given[2]], True)
     return None
 

@@ -63,9 +63,11 @@ _BOUNDS_BEFORE = {
     r"|bigger|heavier) than|(?:a )?max(?:imum)?(?: of)?|within(?: the (?:last|past|first|previous|next))?"
     r"|(?:in|during) the (?:last|past|previous|first)|on or before|not (?:be )?(?:over|above|exceed(?:ing)?)"
     r"|(?:limited to|capped at)",
-    _ABOVE: r"over|above|(?:more|greater|older|later|longer|higher|larger|bigger|heavier) than|exceed(?:s|ing)?"
+    _ABOVE: r"over|above|(?:more|greater|older|later|longer|higher|larger|bigger|heavier|warmer|hotter|faster|deeper"
+    r"|wider|taller|thicker|further|farther) than|exceed(?:s|ing)?"
     r"|in excess of|beyond",
-    _BELOW: r"under|below|(?:less|fewer|younger|earlier|shorter|lower|smaller) than",
+    _BELOW: r"under|below|(?:less|fewer|younger|earlier|shorter|lower|smaller|colder|cooler|slower|lighter|thinner"
+    r"|narrower|closer|nearer|newer) than",
 }
 _BOUNDS_IN_TIME = {_ABOVE: "after", _AT_LEAST: "from|since", _BELOW: "before|prior to", _AT_MOST: "by|until"}
 _BOUND_AFTER = re.compile(

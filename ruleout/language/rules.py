@@ -83,7 +83,8 @@ _HELPS = re.compile(
 )
 _ALLOWS = re.compile(r" (?:allows?|lets?|enables?|entitles?) ", re.I)
 _OPENING = re.compile(
-    r"(?:(?:\d+(?:\.\d+)+\.?(?= [A-Z])|however|also|but|and|please (?:note|keep in mind)(?: that)?|note|in general"
+    r"(?:(?:(?:as(?! long| soon| an? )|since|because|in (?:thanks|recognition)) [^,]+(?=, (?:we|the \w+) )"
+    r"|\d+(?:\.\d+)+\.?(?= [A-Z])|however|also|but|and|please (?:note|keep in mind)(?: that)?|note|in general"
     r"|generally|in (?:every|each|either) case|in (?:all|both) cases|unfortunately|sadly|(?:we are )?sorry|finally|yes(?=,)|A(?=:))[,:]? )+",
     re.I,
 )
@@ -383,6 +384,8 @@ def _subject_conditions(text: str, origin: Quote, relative_only: bool = False) -
     """Those in "Drivers under 18 who hold a permit may …"."""
     predicate = _PREDICATE.search(text)
     subject = text[: predicate.start()] if predicate else ""
+    if subject.endswith((" and", " but")) and (parts := split_subject(subject)):
+        subject = parts[0]
     if not subject or re.match(r"(?:you|we|they|it|this|there|because|some|many|most|certain)\b", subject, re.I):
         return []
     of_people = re.search(

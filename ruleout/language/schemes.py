@@ -55,13 +55,16 @@ _PAYS = re.compile(
     re.I,
 )
 _BENEFICIARY = re.compile(
-    r"\b(?:of|for|on|to|from|by|towards|down|fund|accept|cover|support|help|refuse|reject|consider) "
+    r"\b(?:of|for|on|to|from|by|towards|down|pay|fund|accept|cover|support|help|refuse|reject|consider) "
     r"((?!the person )(?:an? |any )?(?:[a-z-]+ ){1,2}(?:that|which|who|whose) .+"
     r"|(?:people|anyone|those) \w+ing .+)"
 )
 _ONLY = re.compile(
     r"\b(?:applies|available|valid|payable|paid|given|offered|open) "
     r"(?:only (?:to|for) ([^,;]+)|only ((?:on|in|at|during) [^,;]+)|((?:on|in|at|during) [^,;]+?) only\b)"
+)
+_NOT_ON = re.compile(
+    r"\bnot (?:be )?(?:available|valid|offered|given|used|apply) ((?:on|at|during|before|after) [^,;]+)$"
 )
 _AN_AMOUNT = re.compile(r"^(?:Up to|\W?\d)|^(?:[\w-]+ ){1,3}of (?:up to )?[£$€]")
 _CONDITIONAL = re.compile(r"\b(?:if|unless|when|provided)\b", re.I)
@@ -84,7 +87,7 @@ _SECOND_RULE = re.compile(
 _SCHEME = re.compile(
     r"\w (?:grant|allowance|award|benefit|bursary|credit|discount|exemption|fund|licen[cs]e|loan|membership|pass"
     r"|payment"
-    r"|pension|permit|rebate|reduction|refund|relief|scheme|scholarship|transfer|subsidy|visa|voucher|waiver|warranty)$",
+    r"|fare|tariff|concession|assistance|advance|pension|permit|rebate|reduction|refund|relief|scheme|scholarship|transfer|subsidy|visa|voucher|waiver|warranty)$",
     re.I,
 )
 _RELIEF = re.compile(
@@ -208,6 +211,8 @@ def _in_block(block: Block, part: Part | None) -> Iterator[Rule]:
     elif (joint := _SECOND_RULE.search(text)) and not _CONDITIONAL.search(text, 0, joint.start()):
         yield from _in_block(Block(origin, text[: joint.start()], [], []), part)
         yield from _in_block(block._replace(text=text[joint.end() :]), part)
+    elif spared := re.fullmatch(r"The (?:one|only|sole) exceptions? (?:is|are) (.+?), who can not .*", text):
+        yield Rule("", "denies", cut_noun_phrase(spared[1], origin), [], origin)
     elif barred := _MAY_NOT.fullmatch(text):
         yield Rule("", "denies", cut_clause(agreeing(barred[1], barred[2]), origin), [], origin)
     elif block.items and not _leads_into_its_items(text, block.items):
@@ -252,6 +257,9 @@ def _leads_into_its_items(text: str, items: Sequence[Item]) -> bool:
 def _implied(text: str, origin: Quote, part: Part | None) -> Iterator[Rule]:
     """The conditions of a clause with no "if" or "must": whom or what it picks out, and what it is "only" for."""
     parts, text = split_subject(text), re.sub(r"\b(?:is|are) for ([^,;]+) only\b", r"is open only to \1", text)
+    if (barred := _NOT_ON.search(text)) and not _CONDITIONAL.search(text):
+        yield Rule("", "denies", cut_clause(f"it is {barred[1]}", origin), [], origin)
+        return
     if only := _ONLY.search(text):
         phrase = only[2] or only[3]
         found = cut_noun_phrase(only[1], origin) if only[1] else cut_clause(f"it is {phrase}", origin)

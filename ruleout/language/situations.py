@@ -15,7 +15,7 @@ from ruleout.language.symptoms import symptoms_in
 _FAULT = re.compile(
     r"\b(?:faults?|problems?|wrong|caus(?:e|es|ed|ing)|issue|trouble|the matter|going on|happen(?:ing|ed)|diagnos\w+"
     r"|diseases?|pests?|culprit|to blame|have I done|broken|failed|up with|has gone|(?<=what.s )making"
-    r"|(?<=what is )making)\b|^why\b",
+    r"|(?<=what is )making|needs? (?:fixing|replacing|mending)|did I do)\b|^why\b|, why\W*$",
     re.I,
 )
 _WHICH_ONE = re.compile(
@@ -26,7 +26,8 @@ _WHICH_ONE = re.compile(
     re.I,
 )
 _ENTITLEMENT = re.compile(
-    r"^is there an?y?\w* .*\b(?:get|claim|for (?:me|us))\W*$|^wh(?:at|ich)\b(?!.*\b(?:time|day|date|form|address)\b)(?:"
+    r"^(?:is there |are there )?an?y?\w* .*\b(?:get|claim|for (?:me|us)|(?:qualify|apply|eligible) for|and which)\W*$"
+    r"|^any (?:\w+ )?(?:discount|scheme|grant|help|fare|concession|benefit|support)s?\W*$|^wh(?:at|ich)\b(?!.*\b(?:time|day|date|form|address)\b)(?:"
     r"(?: of \w+(?: \w+)?)? (?:scheme|benefit|grant|award|help|support|option|service)s?\b"
     r"|.*\b(?:get|claim|apply|applies|qualify|entitled|eligible|available|(?:there|is|right|best|open) (?:for|to)"
     r"|have|use|join|choose|suits?|fits?|ask for|sign up|offer|helps?|covers?|options)"
@@ -45,7 +46,7 @@ ABOUT_A_SUBJECT = content_words(
     "eligible qualify entitled apply claim receive given allowed join use take borrow say son daughter child money "
     "help "
     "rule excluded barred right "
-    "fault problem cause wrong likely think possible today now sound look seem like"
+    "fault problem cause wrong likely think possible today now sound look seem like suffer eligable"
 )
 """The words of a question that asks no more than whether a scheme applies, or a fault is the one."""
 _BEARS_ON = 0.5

@@ -12,7 +12,7 @@ from ruleout.language.blocks import blocks_in, blocks_of, last_heading, whole
 from ruleout.language.diagnoses import diagnosis_in
 from ruleout.language.grammar import content_words, coverage, is_command, subject_in_brief
 from ruleout.language.quotes import Passage, Quote, quoted
-from ruleout.language.schemes import applies_to_all, sets_conditions
+from ruleout.language.schemes import applies_to_all, is_a_scheme, sets_conditions
 from ruleout.language.sentences import ITEM, count_words, lines, one_line, sentence_spans
 from ruleout.language.symptoms import REMEDY, symptoms_in
 
@@ -30,7 +30,7 @@ _NO_SUBJECT = re.compile(
     r"(?:how|what|when|who|why|where|if|before|after|about|still|contact|general|introduction|overview|safety|notes?"
     r"|other|further|more|definitions?|appeals?|applying|scope|getting|warning|important|tips?|examples?|step|remember"
     r"|making|requesting|procedure|get in touch|talk to|reviews?$|next steps|sending|practical|for (?:all|every)|fees"
-    r"|payment$"
+    r"|payment$|trouble (?:in|with|at)|don.t worry|(?:everyday|normal) (?:behaviou?r|operation|noises|sounds)"
     r"|deadlines?|shipping|questions|welcome aboard|(?:conditions|rules|exclusions) (?:that|for|applying))\b",
     re.I,
 )
@@ -42,6 +42,10 @@ _RUN_IN = re.compile(
 _ASKED_FOR = re.compile(
     r"\b(?:get|claim|have|receive|use|join|(?:qualify|qualifies|eligible|apply) for|entitled to|exceptions to"
     r"|(?:what is|what's)(?= the [A-Z])) (?:an? |the |my |your )?([\w'’ -]+?)(?: (?:if|when|for|on)\b.*)?\?$"
+)
+_BRINGS_IN = re.compile(
+    r"^(?!(?:The|An?|Our|Your|If|In|On|At) )((?:[A-Z][\w'’-]+ ){1,4}[A-Z][\w-]+) [a-z]+s\b"
+    r"|\b(?:take|have|get|claim) an? ([A-Z][a-z]+)\b(?! [A-Z])"
 )
 _TITLED = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Oo]ur|for|from) ((?:[A-Z][\w'’-]+ ){1,4}[A-Z][\w-]+)")
 _VALUE = re.compile(r" \([^()]*\d[^()]*\)$|: .*\d.*")
@@ -118,14 +122,17 @@ def _in_sections(parent: str, sections: list[_Section]) -> Iterator[Subject]:
         len(faults) > 1 or (bool(faults) and _gives_a_symptom(s)) for s, faults in zip(sections, diagnosed, strict=True)
     )
     are_symptoms = 3 * by_symptom >= len(sections) and by_symptom > 1
-    for (name, passages), faults in zip(sections, diagnosed, strict=True):
+    titled = [list(_titled(section.passages)) for section in sections]
+    are_groups = any(len(own) > 1 for own in titled) and not any(is_a_scheme(section.name) for section in sections)
+    for (name, passages), faults, schemes in zip(sections, diagnosed, titled, strict=True):
         if faults and (are_symptoms or len(faults) > 1):
             yield from faults
-        elif len(passages) > 1:
-            yield from _titled(passages)
+        elif are_groups and schemes:
+            yield from schemes
+            continue
         if name.endswith("?"):
-            titled = _TITLED.search(f"{name} {passages[0]['text'].partition('. ')[0]}")
-            name = named[1] if (named := titled or _ASKED_FOR.search(name)) else ""
+            title = _TITLED.search(f"{name} {passages[0]['text'].partition('. ')[0]}")
+            name = named[1] if (named := title or _ASKED_FOR.search(name)) else ""
         if name and not _NO_SUBJECT.match(name) and not (faults and are_symptoms):
             family = ("section", passages[0]["source"], parent) if parent else ("document",)
             yield Subject(_VALUE.sub("", name), list(map(whole, passages)), family)
@@ -183,11 +190,16 @@ def _paragraphs(passage: Passage, heading: str) -> Iterator[list[Quote]]:
 
 
 def _titled(passages: list[Passage]) -> Iterator[Subject]:
-    """Schemes in running text, where each paragraph brings in a name in capitals."""
-    for passage in passages:
-        name = _TITLED.search(passage["text"].partition(". ")[0])
-        if name and "|" not in passage["text"] and sets_conditions([whole(passage)]):
-            yield Subject(name[1], [whole(passage)], ("title", passage["source"], passage["heading"]))
+    """Schemes in running text. Each has the paragraph that brings in its name in capitals, and those up to the next."""
+    found: list[Subject] = []
+    for passage in (passage for passage in passages if "|" not in passage["text"]):
+        opening = re.sub(r"^[^.?]*\? ", "", passage["text"]).partition(". ")[0]
+        named = _TITLED.search(opening) or _BRINGS_IN.search(opening)
+        if named and (is_a_scheme(named[1] or "") or sets_conditions([whole(passage)])):
+            found.append(Subject(named[1] or named[2], [whole(passage)], ("title", passage["source"])))
+        elif found and not applies_to_all(blocks_of(passage)[0], introduces=False):
+            found[-1].quotes.append(whole(passage))
+    yield from found
 
 
 def _completed(family: list[Subject], passages: Sequence[Passage]) -> list[Subject]:

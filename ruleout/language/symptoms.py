@@ -75,7 +75,7 @@ _CONSEQUENCE = re.compile(r"(?:, (?:so|which|because|as|since)| because|, especi
 _PADDING = re.compile(
     r", (?:on any|in any|often|sometimes|usually|typically) [^,]*"
     r"|,? (?:as well|too|whatever|as usual|for the same reason)$"
-    r"|(?<= )as (?=\w+ as ever)| as ever| (?:itself|themselves)(?= (?:turn|stay|is|are|look|remain))"
+    r"| \((?:see )?note \w+\)|(?<= )as (?=\w+ as ever)| as ever| (?:itself|themselves)(?= (?:turn|stay|is|are|look|remain))"
 )
 _EMPTY = re.compile(r"\W*(?:any|either|varies|n/?a|variable)?\W*", re.I)
 _WHY = re.compile(rf"(?:so )?why (?:({AUXILIARY}) )(\w+ .*)\?", re.I)
@@ -263,7 +263,7 @@ def _clauses(sentence: str) -> list[str]:
         is_sure = joint == "; " or "with " in joint or (joint == ", and " and other.startswith("the "))
         if subject and other.startswith("with ") and joint == ", ":
             clauses.append(other.removeprefix("with "))
-        elif is_sure or (opens and subject_in_brief(other) and (subject or " " in clauses[-1])):
+        elif is_sure or (opens and subject_in_brief(other) and (subject or _is_a_sign(clauses[-1]))):
             # "Water flows, but it is cold" says that the water is.
             noun = "" if not subject or re.fullmatch(rf"{PRONOUN}|no\b.*", subject, re.I) else subject.split()[-1]
             stands_for = noun and re.match(r"they\b" if is_plural(noun) else r"it\b", other)
@@ -273,6 +273,11 @@ def _clauses(sentence: str) -> list[str]:
         else:
             clauses[-1] += joint + other
     return [re.sub(r"^my\b", "the", _PADDING.sub("", clause)) for clause in clauses]
+
+
+def _is_a_sign(phrase: str) -> bool:
+    """ "Blue smoke" is one. "The display" is only the first part of a subject."""
+    return " " in phrase and not re.fullmatch(r"the [\w-]+", phrase)
 
 
 def _as_a_main_clause(phrase: re.Match[str]) -> str:
@@ -296,7 +301,9 @@ def _as_clause(text: str) -> str:
     text = re.sub(r"^when (?=the [^,]*$)", "", _lowered(text))
     if subject := subject_in_brief(text):
         is_whole = re.match(
-            rf"(?:{DETERMINER}|{PRONOUN}|{PREPOSITION}|nothing|neither|something|one|little|few)\b", subject, re.I
+            rf"(?:{DETERMINER}|{PRONOUN}|{PREPOSITION}|another|nothing|neither|something|one|little|few)\b",
+            subject,
+            re.I,
         )
         return text if is_whole or (subject_of(text) and is_plural(subject.split()[-1])) else f"the {text}"
     if opens_with_verb(text) and verb_form(text.split()[0]) != "base" and not can_be_a_noun(text.split()[0]):

@@ -15,6 +15,7 @@ def is_on_its_days(condition: str, facts: str) -> bool | None:
     """None unless the condition is about days alone, and the facts name one day, or one run of days."""
     stated, allowed = list(_SPAN.finditer(facts)), {day for span in _SPAN.finditer(condition) for day in _days(span)}
     rest = content_words(_SPAN.sub("", condition).replace("ings", "ing"))
+    rest = rest & _TIMES_OF_DAY if condition.startswith("it is on ") else rest
     if not allowed or len(stated) != 1 or rest - _TIMES_OF_DAY or is_negative(facts):
         return None
     days = _days(stated[0])

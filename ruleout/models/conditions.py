@@ -97,8 +97,10 @@ class _Test(NamedTuple):
             return _certain(True, outcomes[0][1].fact)
         judgement = await self._judge_condition(facts)
         # With a number in sight that code could not place, the model would only be guessing at it.
-        guesses = any(comparable(q, limit) for fact in facts for q in find_quantities(fact.text) for limit in limits)
-        return Judgement(entailed=0.0, contradicted=0.0, quotes=[]) if guesses else judgement
+        numbers = [quantity for fact in facts for quantity in find_quantities(fact.text)]
+        if any(comparable(number, limit) for number in numbers for limit in limits):
+            return Judgement(entailed=0.0, contradicted=0.0, quotes=[])
+        return {**judgement, "entailed": 0.0} if any(q.dimension == "number" for q in numbers) else judgement
 
     async def _judge_condition(self, facts: list[Fact]) -> Judgement:
         text, stated = self.condition["text"], " ".join(fact.statement for fact in facts)

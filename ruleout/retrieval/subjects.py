@@ -72,7 +72,9 @@ def rule_for(case: Case) -> SubjectState | None:
         return None
     ranked, asked = _ranked(case), split_asked(case.asked)[0]
     for family in _families(case, [passage for _, passage in ranked[:1]]):
-        if len(family) < 3 or (named := named_by(asked, family, _NAMED) or _fault_meant(asked, family)) is None:
+        # In "A friend says it is scale. Is she right?", the name comes before the question.
+        naming = asked if content_words(asked) - ABOUT_A_SUBJECT else case.problem["question"]
+        if len(family) < 3 or (named := named_by(naming, family, _NAMED) or _fault_meant(asked, family)) is None:
             continue
         is_a_fault = _are_faults(family, asked) and not (sets_conditions(named.quotes) or asks_what_one_may_do(asked))
         state = _state(named, case, is_a_fault)

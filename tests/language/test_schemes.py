@@ -93,6 +93,9 @@ def test_a_rule_for_all_stays_whole_where_its_lines_were_wrapped():
         ("You qualify if you are unable to sail alone.", [["not: you can sail alone"]]),
         ("You may claim within 30 days if you own a boat.", [["you claim within 30 days"], OWNS]),
         ("You must own a boat. Where it costs more, you pay the difference.", [OWNS]),
+        ("You must own a boat. It is not available on Sundays.", [["not: it is on Sundays"], OWNS]),
+        ("As money is short, we will not pay anyone who owns a boat.", [["not: you own a boat"]]),
+        ("You qualify once you have completed five years.", [["you have completed at least five years"]]),
         ("In every case you must own a boat.", [OWNS]),
         ("A loan, paid back over 2 years. You must own a boat.", [OWNS]),
         ("It is for people who are:\n\n- at least 16, and\n- retired", [["you are at least 16"], ["you are retired"]]),
@@ -107,3 +110,12 @@ def test_a_rule_for_all_spares_only_the_scheme_that_it_names(spared, expected):
     notes = f"## Notes\nNone of these grants is paid for racing, apart from the {spared} Grant.\n"
 
     assert required(f"# Grants\n## Boat Grant\nYou must own a boat.\n{OTHER}{notes}") == expected
+
+
+def test_a_scheme_in_running_text_has_the_paragraphs_up_to_the_next():
+    book = (
+        "# Help\n## On the water\nThe Boat Grant is open to anyone who owns a boat.\n\n"
+        "We do not pay it if you live in Kent.\n\nThe Mast Grant is open to anyone who is retired.\n"
+    )
+
+    assert required(book) == [["not: you live in Kent"], OWNS]

@@ -14,7 +14,7 @@ from ruleout.language.symptoms import symptoms_in
 
 _FAULT = re.compile(
     r"\b(?:faults?|problems?|wrong|caus(?:e|es|ed|ing)|issue|trouble|the matter|going on|happen(?:ing|ed)|diagnos\w+"
-    r"|diseases?|pests?|culprit|to blame|have I done|broken|failed|up with|has gone|(?<=what.s )making"
+    r"|diseases?|pests?|culprit|to blame|have I done|broken|failed|up with|has gone(?=\W*$)|(?<=what.s )making"
     r"|(?<=what is )making|needs? (?:fixing|replacing|mending)|did I do)\b|^why\b|, why\W*$",
     re.I,
 )

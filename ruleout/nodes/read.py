@@ -147,9 +147,8 @@ def _is_own_case(problem: Problem, deps: Dependencies) -> bool:
         options = deps.options_of(problem)
         are_few = len(options) <= _MOST_DESCRIBED and not any(option.examples for option in options)
         # A ticket that asks why something happened is routed, and one that asks for the fault is tested.
-        return (
-            are_few and has_facts and asks_which_case(problem["question"]) and "why" not in problem["question"].lower()
-        )
+        asked = split_message(problem["question"])[1]
+        return are_few and has_facts and bool(asked) and asks_which_case(asked) and "why" not in asked.lower()
     if not (deps.sources.retrievers or (problem["context"] and has_facts and not deps.sources.searches)):
         return False
     if problem["form"] == "open":

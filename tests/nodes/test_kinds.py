@@ -142,7 +142,7 @@ def test_rewordings_merge_but_denials_and_other_numbers_do_not():
 def test_many_options_are_narrowed_at_linear_cost():
     def compared(count):
         model = Scripted({"topic 17": 9999})
-        result = solve("Which topic?", [f"topic {n}" for n in range(count)], model=model)
+        result = solve("Which of these is it?", [f"topic {n}" for n in range(count)], model=model)
         assert (result.status, result.answer_text) == ("answered", "topic 17")
         assert max(len(texts) for _, texts, _ in model.called("compare")) <= model.most_compared
         return sum(len(texts) for _, texts, _ in model.called("compare"))

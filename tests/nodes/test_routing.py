@@ -38,6 +38,7 @@ def is_routed(result):
     [
         (LATE, {"options": DESCRIBED}, True),
         (LATE, {"options": MANY}, True),
+        ("My parcel came broken.", {"options": DESCRIBED}, True),
         ("Which parcel is not here?", {"options": {"billing": ["A refund"], "delivery": ["It is late"]}}, True),
         (LATE, {"options": list(DESCRIBED)}, False),
         (LATE, {"options": DESCRIBED, "context": "Parcels go to delivery."}, False),

@@ -180,6 +180,7 @@ def test_a_question_that_it_would_misread_is_refused(small_model, question, caus
         "2 + 2 = ?",
         "Fungi",
         "do i get dispute pay",
+        "qualify for travel pass",
     ],
 )
 def test_foreign_names_and_short_questions_are_not_taken_for_another_language(question):

@@ -52,7 +52,7 @@ def report(folder, sentences):
     return file, " ".join(f"Depot {n} has {count + (n % 5 == 4)} lorries." for n, count in enumerate(counts))
 
 
-def seconds(model, work, *arguments, afresh=True, **keywords):
+def seconds(model, work, /, *arguments, afresh=True, **keywords):
     with timed(model, afresh) as spent:
         work(*arguments, **keywords)
     return spent.wall

@@ -38,7 +38,8 @@ _BRACKETS = re.compile(
     r"|\bor (?:below|above|higher|lower|better|worse)\b(?! than| \W?\d)"
 )
 _ASIDE = re.compile(
-    r"(?:,| [-–—]) (?:for example|for instance|such as|including any|e\.g\.|find out|see |this |even if|regardless|whichever"
+    r"(?:,| [-–—]) (?:for example|for instance|such as|including any|e\.g\.|find out|see |this |even if|regardless"
+    r"|whichever"
     r"|which ).*| because the .*",
     re.I,
 )

@@ -85,7 +85,8 @@ _ALLOWS = re.compile(r" (?:allows?|lets?|enables?|entitles?) ", re.I)
 _OPENING = re.compile(
     r"(?:(?:(?:as(?! long| soon| an? )|since|because|in (?:thanks|recognition)) [^,]+(?=, (?:we|the \w+) )"
     r"|\d+(?:\.\d+)+\.?(?= [A-Z])|however|also|but|and|please (?:note|keep in mind)(?: that)?|note|in general"
-    r"|generally|in (?:every|each|either) case|in (?:all|both) cases|unfortunately|sadly|(?:we are )?sorry|finally|yes(?=,)|A(?=:))[,:]? )+",
+    r"|generally|in (?:every|each|either) case|in (?:all|both) cases|unfortunately|sadly|(?:we are )?sorry|finally"
+    r"|yes(?=,)|A(?=:))[,:]? )+",
     re.I,
 )
 _ASIDE = re.compile(

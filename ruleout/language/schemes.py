@@ -72,7 +72,8 @@ _MAY_NOT = re.compile(
     r"((?:the|your) [\w ]+?) (?:can|may|must) not (be (?!.* (?:if|unless|when|where) |granted|paid|given).+)", re.I
 )
 _SAYS_FOR_WHOM = re.compile(
-    r"\b(?:who can|for anyone|free if|save \S+ (?:if|when)|who it is for|is for|provided (?:that|you)|(?:as|so) long as)\b|\b(?:[Yy]ou may|we will) (?!see"
+    r"\b(?:who can|for anyone|free if|save \S+ (?:if|when)|who it is for|is for|provided (?:that|you)|(?:as"
+    r"|so) long as)\b|\b(?:[Yy]ou may|we will) (?!see"
     r"|notice|find|hear)\w+ [^.]* (?:if|where)\b(?! necessary)",
     re.I,
 )

@@ -14,7 +14,8 @@ from ruleout.language.symptoms import symptoms_in
 
 _FAULT = re.compile(
     r"\b(?:faults?|problems?|wrong|caus(?:e|es|ed|ing)|issue|trouble|the matter|going on|happen(?:ing|ed)|diagnos\w+"
-    r"|diseases?|pests?|culprit|to blame|have I done|broken|failed|up with|has gone(?=\W*$)|(?<=what.s )making"
+    r"|diseases?|pests?|culprit|to blame|have I done|broken|failed|up with|(?<=s )up(?=\W*$)|has gone(?=\W*$)"
+    r"|(?<=what.s )making"
     r"|(?<=what is )making|needs? (?:fixing|replacing|mending)|did I do)\b|^why\b|, why\W*$",
     re.I,
 )
@@ -27,7 +28,8 @@ _WHICH_ONE = re.compile(
 )
 _ENTITLEMENT = re.compile(
     r"^(?:is there |are there )?an?y?\w* .*\b(?:get|claim|for (?:me|us)|(?:qualify|apply|eligible) for|and which)\W*$"
-    r"|^any (?:\w+ )?(?:discount|scheme|grant|help|fare|concession|benefit|support)s?\W*$|^wh(?:at|ich)\b(?!.*\b(?:time|day|date|form|address)\b)(?:"
+    r"|^any (?:\w+ )?(?:discount|scheme|grant|help|fare|concession|benefit|support)s?\W*$|^wh(?:at"
+    r"|ich)\b(?!.*\b(?:time|day|date|form|address)\b)(?:"
     r"(?: of \w+(?: \w+)?)? (?:scheme|benefit|grant|award|help|support|option|service)s?\b"
     r"|.*\b(?:get|claim|apply|applies|qualify|entitled|eligible|available|(?:there|is|right|best|open) (?:for|to)"
     r"|have|use|join|choose|suits?|fits?|ask for|sign up|offer|helps?|covers?|options)"

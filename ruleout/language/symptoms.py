@@ -57,7 +57,8 @@ _HAS_A_VERB = re.compile(
     r"(?:\w+ and )?(?:(?! if | when | and | until |,).)* (?:is|are|has|have|was|were|\w+s (?:the|an?|up|out))\b"
 )
 _ASIDE = re.compile(
-    r"(?:this|that|these|we|our|I|my \w+ \w+ was|the one|not every|most|some \w+s (?:like|prefer|find|say))\b|you (?:will|would) (?:need|have)"
+    r"(?:this|that|these|we|our|I|my \w+ \w+ was|the one|not every|most|some \w+s (?:like|prefer|find|say))\b"
+    r"|you (?:will|would) (?:need|have)"
     r"|it (?:is(?! .*\d)|takes|will|sounds|happens|usually)\b|there is no (?:cure|need|fix|way)"
     r"|.*\b(?:we|us|should|must|costs?|common\w*|caused by|due to|happens when|mistaken|helps?|speaking|over time"
     r"|warranty|guarantee|recommend\w*|harm\w*|prone|culprits?|usual suspects?|worth|easy|easily (?:fixed|cured)|job"
@@ -75,7 +76,8 @@ _CONSEQUENCE = re.compile(r"(?:, (?:so|which|because|as|since)| because|, especi
 _PADDING = re.compile(
     r", (?:on any|in any|often|sometimes|usually|typically) [^,]*"
     r"|,? (?:as well|too|whatever|as usual|for the same reason)$"
-    r"| \((?:see )?note \w+\)|(?<= )as (?=\w+ as ever)| as ever| (?:itself|themselves)(?= (?:turn|stay|is|are|look|remain))"
+    r"| \((?:see )?note \w+\)|(?<= )as (?=\w+ as ever)| as ever| (?:itself|themselves)(?= (?:turn|stay|is|are|look"
+    r"|remain))"
 )
 _EMPTY = re.compile(r"\W*(?:any|either|varies|n/?a|variable)?\W*", re.I)
 _WHY = re.compile(rf"(?:so )?why (?:({AUXILIARY}) )(\w+ .*)\?", re.I)

@@ -122,7 +122,7 @@ def _in_sections(parent: str, sections: list[_Section]) -> Iterator[Subject]:
         len(faults) > 1 or (bool(faults) and _gives_a_symptom(s)) for s, faults in zip(sections, diagnosed, strict=True)
     )
     are_symptoms = 3 * by_symptom >= len(sections) and by_symptom > 1
-    titled = [list(_titled(section.passages)) for section in sections]
+    titled = [_titled(section.passages) for section in sections]
     are_groups = any(len(own) > 1 for own in titled) and not any(is_a_scheme(section.name) for section in sections)
     for (name, passages), faults, schemes in zip(sections, diagnosed, titled, strict=True):
         if faults and (are_symptoms or len(faults) > 1):
@@ -189,7 +189,7 @@ def _paragraphs(passage: Passage, heading: str) -> Iterator[list[Quote]]:
             yield [Quote(passage=passage, start=start + first, end=start + last) for first, last in spans]
 
 
-def _titled(passages: list[Passage]) -> Iterator[Subject]:
+def _titled(passages: list[Passage]) -> list[Subject]:
     """Schemes in running text. Each has the paragraph that brings in its name in capitals, and those up to the next."""
     found: list[Subject] = []
     for passage in (passage for passage in passages if "|" not in passage["text"]):
@@ -199,7 +199,7 @@ def _titled(passages: list[Passage]) -> Iterator[Subject]:
             found.append(Subject(named[1] or named[2], [whole(passage)], ("title", passage["source"])))
         elif found and not applies_to_all(blocks_of(passage)[0], introduces=False):
             found[-1].quotes.append(whole(passage))
-    yield from found
+    return found
 
 
 def _completed(family: list[Subject], passages: Sequence[Passage]) -> list[Subject]:

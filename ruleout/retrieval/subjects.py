@@ -214,8 +214,13 @@ def _mentioned(asked: str, passages: Sequence[Passage]) -> SubjectState | None:
     quotes = sentence_quotes(passages) if _tells_faults(passages) else []
     words = {word[:5] for word in content_words(asked)}
     own = [quote for quote in quotes if words and words <= {word[:5] for word in content_words(quoted(quote))}]
-    name = " ".join(word for word in asked.rstrip("?").split() if content_words(word))
+    name = _thing_asked_about(asked)
     return SubjectState(name=name, quotes=own[:1], is_section=False, diagnosis=True) if own else None
+
+
+def _thing_asked_about(asked: str) -> str:
+    """ "limescale" for "Is it limescale?"."""
+    return " ".join(word for word in asked.rstrip("?").split() if content_words(word))
 
 
 def _is_all_that_is_asked(asked: str, name: str, has_facts: bool) -> bool:
@@ -233,7 +238,7 @@ def _is_all_that_is_asked(asked: str, name: str, has_facts: bool) -> bool:
 
 def _fault_meant(asked: str, family: Sequence[Subject]) -> Subject | None:
     """By meaning, where it is asked about in other words: "Is it limescale?" for "Scale in the boiler"."""
-    words = " ".join(word for word in asked.rstrip("?").split() if content_words(word))
+    words = _thing_asked_about(asked)
     if not words or not _are_faults(family, asked) or asks_what_one_may_do(asked):
         return None
     best, second, *_ = sorted(

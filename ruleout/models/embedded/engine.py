@@ -153,11 +153,12 @@ class Engine:
         return batch
 
     def _scored(self, batch: list[_Request]) -> list[Any]:
-        known = {request.digest: self.scores.get(request.digest) for request in batch}
-        new = {request.digest: request for request in batch if known[request.digest] is None}
+        digests = [request.digest for request in batch]
+        known = {digest: self.scores.get(digest) for digest in digests}
+        new = {digest: request for digest, request in zip(digests, batch, strict=True) if known[digest] is None}
         known |= zip(new, self._run(list(new.values())), strict=True)
         self.scores.update(known)
-        return [known[request.digest] for request in batch]
+        return [known[digest] for digest in digests]
 
     def _run(self, batch: list[_Request]) -> list[Any]:
         if not batch:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ruleout.batch.questions import Row
 from ruleout.language.combinations import combinations
-from ruleout.language.forms import asks_for_a_statement, read_form
+from ruleout.language.forms import read_form
 from ruleout.language.negation import made_positive
 from ruleout.language.wording import counted
 from ruleout.models.chat.reasoner import plain_premise
@@ -65,7 +65,5 @@ def _calls(question: Question, deps: Dependencies) -> Calls:
     fast = settings.effort == "fast"
     most_checked = 1 if fast or form in ("yes_no", "statement") else deps.reasoner.most_compared
     checked = candidates - combining if one_by_one else min(candidates, most_checked)
-    restates = form != "statement" and not (
-        fast or plain_premise(question.question, form, "it") or asks_for_a_statement(question.question)
-    )
+    restates = form in ("open", "yes_no") and not (fast or plain_premise(question.question, form, "it"))
     return Calls(proposes + checked * (restates + asks), (checked if one_by_one else 1) + checked)

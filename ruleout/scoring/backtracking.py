@@ -2,6 +2,9 @@
 
 import math
 
+from ruleout.language.combinations import combinations
+from ruleout.question import Problem
+from ruleout.scoring.agreement import is_tied_by_checks
 from ruleout.scoring.calibration import Calibration
 from ruleout.scoring.candidates import (
     Candidates,
@@ -29,6 +32,13 @@ _CLEAR = 0.88
 _COULD_WIN = 0.25
 """With this share of the leader's prior, a candidate is worth a check in a fast run, or a second check."""
 _MOST_CHECKED = 12
+_HOPELESS = 0.03
+"""A check hardly ever lifts an option with a prior this small into the lead."""
+
+
+def is_hopeless(candidate: CandidateState, problem: Problem) -> bool:
+    is_a_plain_choice = problem["form"] == "choice" and problem["kind"] == "one" and not problem["among_statements"]
+    return is_a_plain_choice and candidate["prior"] < _HOPELESS and not combinations(problem["options"])
 
 
 def worth_checking(state: Standings, policy: Policy, most_compared: int) -> list[CandidateState]:
@@ -63,6 +73,7 @@ def way_back(state: Trace, policy: Policy) -> tuple[Move, str] | None:
     can_widen = policy.can_widen
     unsupported = can_widen and is_judged(leader) and not state["negated"] and not is_supported(leader, calibration)
     close = bool(rivals) and not rivals[0]["fallen"] and rivals[0]["probability"] >= _CLOSE * leader["probability"]
+    tied = bool(rivals) and is_tied_by_checks(leader, rivals[0], state, calibration)
     if policy.fast and not refuted:
         return None
     fault = "is contradicted" if refuted else "is not supported"
@@ -74,6 +85,7 @@ def way_back(state: Trace, policy: Policy) -> tuple[Move, str] | None:
         ("revive", refuted and bool(narrowly_fallen(state, policy)), doubt),
         ("look again", (refuted or unsupported) and can_widen and not state["wide"], doubt),
         ("run-off", close and _can_hold_a_run_off(state, policy), "the top two are close"),
+        ("run-off", tied and _can_hold_a_run_off(state, policy), "quotes back both of the top two"),
     ]
     return next(((move, why) for move, helps, why in moves if helps and move not in state["moves"]), None)
 

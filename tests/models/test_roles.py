@@ -47,16 +47,16 @@ def test_in_the_papers_method_too_the_judge_gives_the_verdicts(openai, judge):
 def test_a_hosted_writer_with_the_embedded_judge(openai, small_model, cli):
     flags = "--model", "openai:loopback", "--base-url", f"{openai.url}/v1", "--judge", small_model, "--json"
 
-    _, out, _ = cli("ask", WHERE, "-o", "Lima", "-o", "Oslo", "--context", "The depot is in Oslo.", *flags)
+    _, out, _ = cli("ask", WHERE, "--context", "The depot is in Oslo.", *flags)
 
     result = json.loads(out)
-    assert (result["answer"], result["calibrated"]) == (["B"], False)
+    assert (result["answer_text"], result["calibrated"]) == ("Oslo", False)
     assert result["model"] == f"openai:loopback, judged by {small_model}"
     hosted, local = (result["usage"]["by_model"][name] for name in ("openai:loopback", small_model))
-    assert (hosted["calls"], hosted["input_tokens"], hosted["output_tokens"]) == (2, *openai.tokens)
+    assert (hosted["calls"], hosted["input_tokens"], hosted["output_tokens"]) == (3, *openai.tokens)
     assert local["calls"] >= 3 and all(hosted[count] + local[count] == result["usage"][count] for count in hosted)
-    deps = make_dependencies(**openai.keywords, judge=small_model)
-    assert len(openai.exchanges) == expected_calls(Question(question=WHERE, options=CITIES), deps) == 2
+    deps = make_dependencies(**openai.keywords, judge=small_model, candidates=2)
+    assert len(openai.exchanges) == expected_calls(Question(question=WHERE), deps) == 3
 
 
 def test_the_base_url_is_the_judges_if_the_writer_needs_none(openai):
@@ -68,7 +68,7 @@ def test_the_base_url_is_the_judges_if_the_writer_needs_none(openai):
 def test_each_prompt_goes_to_the_model_of_its_role(openai):
     prompts = {"premises": "Verbinde: {question} {candidate}", "compare": "Wähle:\n{options}", "system": "Kurz."}
 
-    solve(WHERE, CITIES, judge="openai:second", prompts=prompts, **openai.keywords)
+    solve("Is the depot in Oslo?", judge="openai:second", prompts=prompts, **openai.keywords)
 
     sent = {(e.body["model"], e.body["messages"][0]["content"], e.prompt.partition(":")[0]) for e in openai.exchanges}
     assert sent == {("loopback", "Kurz.", "Verbinde"), ("second", "Kurz.", "Wähle"), ("second", "Kurz.", "Question")}

@@ -13,14 +13,14 @@ from langchain_core.messages import AIMessage
 from ruleout.language.forms import Form
 from ruleout.language.labels import labels_for
 from ruleout.language.premises import completed
-from ruleout.language.quotes import Passage, quoted
+from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.sentences import one_line, sentences
 from ruleout.models.chat import evidence, schemas
 from ruleout.models.chat.caller import Caller
 from ruleout.models.chat.odds import label_odds, stated_odds
 from ruleout.models.chat.prompts import ChatPrompts, numbered
 from ruleout.models.chat.providers import Provider
-from ruleout.models.chat.vetting import bearing_on, declines, in_currency_of, says_the_same
+from ruleout.models.chat.vetting import answers, bearing_on, declines, in_currency_of, led_by_the_reason, says_the_same
 from ruleout.models.prompts import Prompts, described, show_options
 from ruleout.models.reasoner import Claim, Proposal
 from ruleout.question import Problem, preamble
@@ -38,6 +38,14 @@ _MOST_OPTIONS_SHOWN = 12
 def plain_premise(question: str, form: Form, candidate: str) -> str | None:
     """The statement, where no model is needed for it. Code knows only English ways to end a question."""
     return completed(question, candidate) if form != "yes_no" and question.rstrip()[-1:].isascii() else None
+
+
+def _is_misread(claim: Claim, quotes: Sequence[Quote]) -> bool:
+    """Whether code can see that the quotes do not bear the claim out. It blocks."""
+    if in_currency_of(" ".join(map(quoted, quotes)), claim.premise) != claim.premise:
+        return True
+    is_an_answer = claim.problem["form"] == "open" and not claim.whole
+    return is_an_answer and not answers(claim.problem["question"], claim.candidate, quotes)
 
 
 class ChatReasoner:
@@ -64,14 +72,14 @@ class ChatReasoner:
         tried = "".join(f"Already ruled out, as {reason}: {one_line(text)}\n" for text, reason in fallen.items())
         name = "propose_stated" if passages else "propose"
         prompt = self._prompt(name, problem, passages, count=str(count), fallen=tried)
-        answers = (await self._fill(schemas.Answers, prompt))[0].answers
-        if passages and answers and declines(answers[0].answer):
+        given = (await self._fill(schemas.Answers, prompt))[0].answers
+        if passages and given and declines(given[0].answer):
             return []
-        answers = [answer for answer in answers if not declines(answer.answer)][:count]
-        weights = [max(answer.confidence, 5) for answer in answers]
+        given = [answer for answer in given if not declines(answer.answer)][:count]
+        weights = [max(answer.confidence, 5) for answer in given]
         total = max(100, sum(weights))
         source = " ".join([problem["question"], *(passage["text"] for passage in passages)])
-        texts = [in_currency_of(source, answer.answer) for answer in answers]
+        texts = [in_currency_of(source, answer.answer) for answer in given]
         return [Proposal(text, weight / total) for text, weight in zip(texts, weights, strict=True)]
 
     async def compare(self, problem: Problem, candidates: Sequence[str], passages: Sequence[Passage]) -> list[float]:
@@ -98,7 +106,8 @@ class ChatReasoner:
         question = problem["question"]
         if statement := plain_premise(question, problem["form"], candidate):
             return [statement]
-        if not self._fast:
+        # An option is judged as well beside its question, and restating each would double the calls.
+        if not self._fast and problem["form"] != "choice":
             prompt = self.prompts.fill("premises", question=question, candidate=one_line(candidate))
             statement = one_line((await self._fill(schemas.Restatement, prompt))[0].statement)
             statement = _AFTER_YES.sub(lambda first: first[1].upper(), statement)
@@ -128,10 +137,10 @@ class ChatReasoner:
         if isinstance(check, schemas.CitedCheck):
             cited = [sentences_shown[n - 1] for n in dict.fromkeys(check.cited) if 1 <= n <= len(sentences_shown)]
             quotes = await asyncio.to_thread(bearing_on, claim.premise, cited[:_MOST_QUOTES])
-            misread = (
-                odds[0] > odds[1] and in_currency_of(" ".join(map(quoted, quotes)), claim.premise) != claim.premise
-            )
-            if not quotes or misread:
+            if quotes:
+                led = led_by_the_reason(str(check.reason), quotes, sentences_shown)[:_MOST_QUOTES]
+                quotes = await asyncio.to_thread(bearing_on, claim.premise, led)
+            if not quotes or (odds[0] > odds[1] and await asyncio.to_thread(_is_misread, claim, quotes)):
                 odds = stated_odds(schemas.VERDICTS, "unknown", 100)
         judgement = Judgement(entailed=odds[0], contradicted=odds[1], quotes=quotes)
         return evidence.noted(judgement, passages, claim.earlier)

@@ -86,7 +86,7 @@ class SubQuestions(Reply):
 
 
 class Reasoned(Reply):
-    """The reason comes first, so that the label can follow from it. Nothing reads it."""
+    """The reason comes first, so that the label can follow from it."""
 
     reason: Any = Field("", json_schema_extra={"type": "string"})
 

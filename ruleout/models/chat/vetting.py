@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from ruleout.errors import ModelError
+from ruleout.language.foreign import is_foreign
 from ruleout.language.quotes import Quote, quoted
 from ruleout.language.sentences import UNSPACED, one_line, sentences
 
@@ -21,11 +22,14 @@ _GLUE = frozenset(
 _REFERRING = frozenset({"it", "its", "this", "that", "these", "they", "their", "he", "she", "such", "but", "however"})
 _LOGIC = frozenset({"and", "or", "if", "because", "may", "might", "can", "could", "should", "shall", "from"})
 _SHARE_OF_QUESTION_KEPT = 0.7
+_REPEATS = 0.5  # The share of a reason's words that a sentence must have.
 _RELATED = 0.3  # The embeddings' cosine. Sentences on unrelated subjects lie near 0.1.
+_TO_THE_POINT = -5.0  # The reranker's logit. Where documents are silent, its best is about this.
 _SUM = re.compile(r"([$£€¥₹]) ?(\d+(?:[.,]\d+)*)")
 _NO_ANSWER = re.compile(
     r"\W*(?:n/a|unknown|unanswerable|no answer|(?:it is |it's )?not (?:stated|specified|mentioned|provided|given)\b.*"
-    r"|(?:the )?(?:evidence|text|documents?) do(?:es)? not .*|i do(?:n't| not) know.*)\W*",
+    r"|(?:the )?(?:evidence|text|documents?) do(?:es)? not .*|.* not .* in the (?:provided |given )?evidence"
+    r"|i do(?:n't| not) know.*)\W*",
     re.I | re.S,
 )
 
@@ -78,6 +82,36 @@ def bearing_on(statement: str, quotes: Sequence[Quote]) -> list[Quote]:
     bearing = [quote for quote, text in zip(quotes, texts, strict=True) if _found(terms, _terms(text))]
     bearing = bearing or [quote for quote, text in zip(quotes, texts, strict=True) if _is_related(statement, text)]
     return [quote for quote in quotes if any(quote == other or _follows(quote, other) for other in bearing)]
+
+
+def led_by_the_reason(reason: str, cited: Sequence[Quote], shown: Sequence[Quote]) -> list[Quote]:
+    """First comes the sentence that the model's reason repeats, if any does. A small model often miscounts lines."""
+    terms = _terms(reason)
+    shares = [len(_found(terms, _terms(quoted(quote)))) / (len(terms) or 1) for quote in (*cited, *shown)]
+    best = [*cited, *shown][shares.index(max(shares))]
+    return [best, *(quote for quote in cited if quote != best)] if max(shares) >= _REPEATS else list(cited)
+
+
+def answers(question: str, answer: str, quotes: Sequence[Quote]) -> bool:
+    """Whether the quotes give this as an answer to the question. A small model takes any as one. It blocks."""
+    figures = {term for term in _terms(answer) if term[0].isdigit()}
+    having = [figures <= set(_terms(quoted(quote))) for quote in quotes]
+    if any(having) and not having[0] and any(map(str.isdigit, quoted(quotes[0]))):
+        return False  # The deciding sentence gives another figure.
+    return _is_to_the_point(question, quotes)
+
+
+def _is_to_the_point(question: str, quotes: Sequence[Quote]) -> bool:
+    """By the reranker, which knows only English, and is not fetched for a context or the web alone."""
+    sources = {quote["passage"]["source"] for quote in quotes}
+    if is_foreign(question) or any(re.match(r"context$|conversation$|https?://", source) for source in sources):
+        return True
+    from ruleout.retrieval.reranking import relevance
+
+    try:
+        return max(relevance(question, [f"{q['passage']['heading']} {quoted(q)}" for q in quotes])) > _TO_THE_POINT
+    except ModelError:
+        return True
 
 
 def _keeps_small_words(statement: str, asked: str, answer: str) -> bool:

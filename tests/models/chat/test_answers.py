@@ -28,6 +28,7 @@ KINDS = {
     "one": (["Oslo"], {"question": WHERE, "options": CITIES}, "Oslo"),
     "unfinished": (["Oslo"], {"question": "The depot is in", "options": [*CITIES, "Rome", "Kyiv"]}, "Oslo"),
     "open": (["Oslo"], {"question": WHERE}, "Oslo"),
+    "yes or no": (["Yes", "Oslo"], {"question": "Is the depot in Oslo?"}, "Yes"),
     "all": (["Oslo", "Quito"], {"question": "Which have depots?", "options": CITIES, "kind": "all"}, "Oslo; Quito"),
     "order": (DAY, {"question": "Order these.", "options": [*DAY[1:], DAY[0]], "kind": "order"}, " ".join(DAY)),
 }
@@ -83,7 +84,7 @@ def test_a_model_of_the_responses_api_is_not_asked_for_logprobs(openai):
 
     result = solve(WHERE, CITIES, model=model)
 
-    assert (result.status, result.answer, result.usage.calls) == ("answered", ["B"], 9)
+    assert (result.status, result.answer, result.usage.calls) == ("answered", ["B"], 5)
     assert {(e.path, e.body["text"]["format"]["type"]) for e in openai.exchanges} == {("/v1/responses", "json_schema")}
 
 
@@ -130,7 +131,7 @@ class ToolCalling(BaseChatModel):
 def test_any_chat_model_works(model):
     result = solve(WHERE, CITIES, context="It snows. The depot is in Oslo.", model=model)
 
-    assert (result.status, result.answer, result.usage.calls) == ("answered", ["B"], 9)
+    assert (result.status, result.answer, result.usage.calls) == ("answered", ["B"], 5)
     assert result.candidates[1].premises[0].evidence[0].quote == "The depot is in Oslo."
 
 

@@ -127,27 +127,27 @@ def test_max_total_tokens_stops_any_other_reasoner_too():
 def test_a_batch_prints_its_estimate_before_any_call(batch, openai):
     openai.faults = ["wrong key"]
     _, err, results = batch("--concurrency", 1)
-    assert err.startswith("Estimate: about 60 calls to openai:loopback for 12 questions; at most 1,920")
+    assert err.startswith("Estimate: about 36 calls to openai:loopback for 12 questions; at most 1,920")
     assert (results, len(openai.exchanges)) == ([], 1)
 
     openai.faults = []
-    assert (batch()[0], len(openai.exchanges)) == (0, 60)
+    assert (batch()[0], len(openai.exchanges)) == (0, 36)
 
 
 def test_a_batch_stops_at_its_token_budget_and_the_same_command_goes_on(batch, openai):
-    status, err, first = batch("--max-total-tokens", 4500)
+    status, err, first = batch("--max-total-tokens", 3500)
 
-    assert status == 1 and sum(openai.tokens) <= 4500
+    assert status == 1 and sum(openai.tokens) <= 3500
     assert f"has {len(first)} of the 12 results, and the same command resumes" in err
-    assert "4,500 tokens is spent" in err
+    assert "3,500 tokens is spent" in err
     assert len(first) >= 3 and {result["status"] for result in first} == {"answered"}
 
-    second = batch("--max-total-tokens", 4500)[2]
-    assert len(second) >= len(first) + 3
+    second = batch("--max-total-tokens", 3500)[2]
+    assert len(first) + 3 <= len(second) < 12
 
     status, _, whole = batch()
     assert (status, [result["status"] for result in whole]) == (0, ["answered"] * 12)
-    assert len(openai.exchanges) == 5 * (12 - len(second))
+    assert len(openai.exchanges) == 3 * (12 - len(second))
 
 
 def test_a_batch_stops_when_the_quota_is_spent_and_resumes(batch, openai):
@@ -161,7 +161,7 @@ def test_a_batch_stops_when_the_quota_is_spent_and_resumes(batch, openai):
 
     openai.faults = []
     status, _, whole = batch()
-    assert (status, len(whole), len(openai.exchanges)) == (0, 12, 5 * (12 - len(first)))
+    assert (status, len(whole), len(openai.exchanges)) == (0, 12, 3 * (12 - len(first)))
 
 
 @pytest.mark.parametrize("concurrency", [1, 2])

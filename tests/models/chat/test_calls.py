@@ -23,7 +23,7 @@ CONTEXT = "It snows. The depot is in Oslo."
 
 
 @pytest.mark.parametrize("options", [4, 12])
-def test_a_question_takes_three_round_trips_and_each_statement_its_own_request(openai, options):
+def test_a_choice_takes_two_round_trips_and_each_statement_its_own_request(openai, options):
     everyone = threading.Barrier(options, timeout=20)
 
     def hold_until_all_have_asked(exchange):
@@ -34,18 +34,37 @@ def test_a_question_takes_three_round_trips_and_each_statement_its_own_request(o
 
     result = solve(WHERE, ["Oslo", *(f"Town {n}" for n in range(1, options))], context=CONTEXT, **openai.keywords)
 
-    assert (result.status, result.usage.calls, openai.round_trips) == ("answered", 1 + 2 * options, 3)
+    assert (result.status, result.usage.calls, openai.round_trips) == ("answered", 1 + options, 2)
     assert [prompt.count("Statement: ") for prompt in openai.prompts[-options:]] == [1] * options
     for candidate in result.candidates:
         verdict = "entailed" if candidate.text == "Oslo" else "contradicted"
-        assert [(p.text, p.verdict) for p in candidate.premises] == [(f"The depot is in {candidate.text}.", verdict)]
+        premise = f'The answer to "{WHERE}" is: {candidate.text}'
+        assert [(p.text, p.verdict) for p in candidate.premises] == [(premise, verdict)]
 
 
-@pytest.mark.parametrize(("question", "calls"), [("The depot is in", 5), ("仓库在哪里？", 9)])
-def test_code_completes_an_unfinished_sentence_but_no_question_in_another_script(openai, question, calls):
+def test_proposed_answers_are_restated_all_at_once_and_each_in_its_own_request(openai):
+    both = threading.Barrier(2, timeout=20)
+
+    def hold_until_both_are_asked(exchange):
+        if '"statement"' in exchange.prompt or "Statement: " in exchange.prompt:
+            both.wait()
+
+    openai.faults = hold_until_both_are_asked
+
+    result = solve(WHERE, context=CONTEXT, **openai.keywords)
+
+    assert (result.status, result.usage.calls, openai.round_trips) == ("answered", 6, 4)
+    assert [p.text for c in result.candidates for p in c.premises] == ["The depot is in Oslo.", "The depot is in Lima."]
+
+
+@pytest.mark.parametrize(
+    ("question", "premise"),
+    [("The depot is in", "The depot is in Oslo"), ("仓库在哪里？", 'The answer to "仓库在哪里？" is: Oslo')],
+)
+def test_code_completes_an_unfinished_sentence_but_no_question_in_another_script(openai, question, premise):
     result = solve(question, CITIES, context=CONTEXT, **openai.keywords)
 
-    assert (result.answer, result.usage.calls) == (["B"], calls)
+    assert (result.answer, result.usage.calls, result.candidates[1].premises[0].text) == (["B"], 5, premise)
 
 
 def test_the_users_order_changes_no_prompt_that_lists_options_or_statements(openai):
@@ -101,7 +120,7 @@ async def test_callbacks_tags_and_metadata_reach_every_model_call(server, sync):
 
     graph.invoke(ASKED, config) if sync else await graph.ainvoke(ASKED, config)
 
-    assert len(watcher.calls) == len(server.exchanges) == 9
+    assert len(watcher.calls) == len(server.exchanges) == 5
     for parent, tags, metadata, serialized in watcher.calls:
         assert parent in watcher.chains
         assert {"mine", "nostream"} <= set(tags) and metadata["user"] == "u1"
@@ -114,13 +133,13 @@ async def test_model_calls_do_not_leak_into_a_stream_of_messages(server):
     streamed = [part async for _, part in graph.astream(ASKED, stream_mode="messages", subgraphs=True)]
 
     assert [message for message, _ in streamed if "confidence" in message.text] == []
-    assert len(server.exchanges) == 9
+    assert len(server.exchanges) == 5
 
 
 async def test_a_stream_of_events_shows_every_model_call(openai):
     events = [event async for event in create_eliminator(**openai.keywords).astream_events(ASKED)]
 
-    assert sum(event["event"] == "on_chat_model_end" for event in events) == len(openai.exchanges) == 9
+    assert sum(event["event"] == "on_chat_model_end" for event in events) == len(openai.exchanges) == 5
 
 
 @pytest.mark.parametrize("keywords", [{"concurrency": 1}, {"concurrency": 2, "max_total_tokens": 5000}])
@@ -193,13 +212,14 @@ async def test_two_tenants_at_once_each_get_only_their_own_documents(openai, syn
 
 
 def test_the_branches_search_someone_elses_retriever_all_at_once(openai):
-    everyone = threading.Barrier(12, timeout=20)
+    everyone, met = threading.Barrier(12, timeout=20), []
 
     def search(query):
-        if WHERE not in query:
-            everyone.wait()
+        if not query.startswith(WHERE):
+            met.append(everyone.wait())
         return [Document(CONTEXT)]
 
     options = ["Oslo", *(f"Town {n}" for n in range(11))]
 
     assert solve(WHERE, options, retriever=RunnableLambda(search), **openai.keywords).status == "answered"
+    assert len(met) == 12

@@ -140,14 +140,14 @@ FACT = "The depot is in Oslo."
 
 def finding(for_question, for_premise=lambda city: []):
     def search(query):
-        texts = for_question if WHERE in query else for_premise(next(city for city in CITIES if city in query))
+        texts = for_question if query.startswith(WHERE) else for_premise(query.rpartition(" is: ")[2])
         return [Document(text) for text in texts]
 
     return RunnableLambda(search)
 
 
 def judged(server, city):
-    return [prompt for prompt in server.prompts if f"Statement: The depot is in {city}" in prompt]
+    return [prompt for prompt in server.prompts if f'Statement: The answer to "{WHERE}" is: {city}' in prompt]
 
 
 def test_a_judge_reads_what_was_compared_and_then_what_its_own_premise_found(openai):

@@ -53,11 +53,9 @@ def test_a_fault_that_passes_is_retried_and_counted(server):
 
 
 def test_a_check_that_still_fails_is_unknown_and_named_and_spoils_no_other(server):
-    graph = create_eliminator(**server.keywords)
+    graph, of_lima = create_eliminator(**server.keywords), f'Statement: The answer to "{WHERE}" is: Lima'
     for fault, named in (PASSING | LASTING).items():
-        result = ask(
-            graph, server, lambda e, fault=fault: fault if "Statement: The depot is in Lima" in e.prompt else None
-        )
+        result = ask(graph, server, lambda e, fault=fault: fault if of_lima in e.prompt else None)
 
         assert (result.status, result.unsure_reason) == ("unsure", "check_failed"), fault
         (warning,), lima = result.warnings, result.candidates[0]
@@ -183,7 +181,7 @@ def test_a_server_that_refuses_logprobs_is_asked_for_them_once(openai):
     result = solve(WHERE, CITIES, **openai.keywords)
 
     assert (result.status, result.answer) == ("answered", ["B"])
-    assert [exchange.fault for exchange in openai.exchanges] == ["no logprobs"] + [None] * 9
+    assert [exchange.fault for exchange in openai.exchanges] == ["no logprobs"] + [None] * 5
 
 
 def test_a_server_that_refuses_schemas_is_asked_in_words(server):
@@ -192,7 +190,7 @@ def test_a_server_that_refuses_schemas_is_asked_in_words(server):
     result = solve(WHERE, CITIES, **server.keywords)
 
     assert (result.status, result.answer) == ("answered", ["B"])
-    assert [exchange.fault for exchange in server.exchanges] == ["no schema"] + [None] * 9
+    assert [exchange.fault for exchange in server.exchanges] == ["no schema"] + [None] * 5
 
 
 class Failing(SimpleChatModel):

@@ -9,7 +9,7 @@ from services.oracle import Oracle
 from ruleout import solve
 from ruleout.graphs.eliminator import make_dependencies
 from ruleout.language.quotes import Passage, quoted, sentence_quotes
-from ruleout.models.chat.vetting import bearing_on, says_the_same
+from ruleout.models.chat.vetting import answers, bearing_on, says_the_same
 from ruleout.question import plain_problem
 
 WHERE, CITIES = "Where is the depot?", ["Lima", "Oslo"]
@@ -69,7 +69,7 @@ async def test_a_yes_or_no_question_without_its_question_mark_is_no_sentence_to_
 def test_a_premise_about_another_answer_is_not_taken_for_the_candidates(openai):
     openai.model = changing("statement", lambda _: {"statement": "The depot is in Oslo."})
 
-    lima, oslo = solve(WHERE, CITIES, context="The depot is in Oslo.", **openai.keywords).candidates
+    oslo, lima = solve(WHERE, context="The depot is in Oslo.", **openai.keywords).candidates
 
     assert [(p.text, p.verdict) for p in lima.premises] == [(f'The answer to "{WHERE}" is: Lima', "contradicted")]
     assert [premise.text for premise in oslo.premises] == ["The depot is in Oslo."]
@@ -97,6 +97,26 @@ def test_a_verdict_that_cites_an_unrelated_sentence_supports_nothing(openai):
 
     assert (result.status, result.unsure_reason) == ("unsure", "no_evidence")
     assert {premise.verdict for candidate in result.candidates for premise in candidate.premises} == {"unknown"}
+
+
+@pytest.mark.parametrize(
+    ("reason", "cited", "quotes"),
+    [
+        ("It says that the depot moved to Oslo.", [2], [3, 2]),
+        ("It says that the depot moved to Oslo.", [2, 3], [3, 2]),
+        ("So it seems.", [2, 3], [2, 3]),
+        (None, [2], [2]),
+        ("It says that the depot moved to Oslo.", [], []),
+    ],
+    ids=["miscounted", "cited second", "repeats none", "no reason", "nothing cited"],
+)
+def test_the_sentence_that_the_reason_repeats_is_quoted_first(openai, reason, cited, quotes):
+    lines = {1: "It snows.", 2: "The depot is large.", 3: "The depot moved to Oslo."}
+    openai.model = changing("cited", lambda reply: {**reply, "reason": reason, "cited": cited})
+
+    _, oslo = solve(WHERE, CITIES, context=" ".join(lines.values()), **openai.keywords).candidates
+
+    assert [evidence.quote for evidence in oslo.premises[0].evidence] == [lines[n] for n in quotes]
 
 
 def test_a_sum_in_another_currency_is_neither_proposed_nor_entailed(openai):
@@ -155,3 +175,19 @@ def test_thoughts_that_never_end_are_no_reply_and_half_a_character_crashes_nothi
     openai.model = lambda _: next(replies)
 
     assert json.loads(solve(WHERE, CITIES, strategy="cot", **openai.keywords).model_dump_json())["answer"] == ["B"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "text", "expected"),
+    [
+        ("How long may a boat stay?", "5 nights", "A boat may stay 5 nights.", True),
+        ("How long may a boat stay?", "3 nights", "A boat may stay 5 nights. Vans get 3 nights.", False),
+        ("What does a stay of two nights cost?", "£40", "A stay costs £20 a night.", True),
+        ("How much is the sail rebate?", "£4", "Tea in the clubhouse costs £4.", False),
+        ("¿Cuánto cuesta el té en el club?", "4 euros", "El té cuesta 4 euros.", True),
+    ],
+)
+def test_a_quote_that_states_an_answer_must_also_be_about_the_question(question, answer, text, expected):
+    passage = Passage(source="harbour.md", page=None, heading="", text=text, metadata={})
+
+    assert answers(question, answer, sentence_quotes([passage])) is expected

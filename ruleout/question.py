@@ -51,6 +51,10 @@ class Problem(TypedDict):
     form: Form
     own_case: bool
     """It may ask how conditions apply to the person's facts. If the documents set any, it is a situation."""
+    asks_what_fits: NotRequired[bool]
+    """It gives facts, and asks which fault or scheme they point to."""
+    is_untested: NotRequired[bool]
+    """Its answer depends on conditions, and none were found. That a guide mentions a fault is no support for it."""
     may_decline: NotRequired[bool]
     """The model is to propose nothing unless the passages state the answer."""
     among_statements: bool

@@ -13,8 +13,11 @@ from tqdm import tqdm
 from benchmarks.scoreboard.items import Item, Set
 from ruleout import InputError, Result, RuleoutError, ServiceError, create_eliminator
 from ruleout.errors import ModelError
+from ruleout.language.blocks import whole
 from ruleout.language.conditions import Condition
 from ruleout.language.quotes import quoted
+from ruleout.retrieval.index import searched_text
+from ruleout.retrieval.subjects import marks_of
 
 _CONDITIONS = "ruleout.nodes.conditions"
 _REASONER = "ruleout.models.embedded.reasoner.EmbeddedReasoner"
@@ -39,14 +42,26 @@ async def _no_inference(self, problem, candidate):
     return [f"{problem['question']} {candidate}"]
 
 
-def _uncut(name, quotes, diagnosis, question):
+def _uncut(quotes, question):
     """All that is said of a candidate, as one condition."""
-    return [[Condition(" ".join(" ".join(map(quoted, quotes)).split()[:150]), quotes[0])]]
+    words = " ".join(dict.fromkeys(map(quoted, quotes))).split()
+    return [[Condition(" ".join(words[:150]), quotes[0])]] if quotes else []
 
 
-def _only_found(subject, sources, problem):
+def _uncut_marks(marks, are_symptoms):
+    return _uncut([mark["origin"] for mark in marks], "")
+
+
+def _only_found(seed, sources, problem):
     """The one passage that the question's own search found."""
-    return subject["quotes"][:1]
+    return [whole(seed)]
+
+
+def _only_first_passage(subject, sources, problem):
+    """What the first passage on a fault or scheme says of it, without the notes and the rules for all."""
+    marks = marks_of(subject, sources, problem)
+    own = [m["origin"]["passage"] for m in marks if subject["name"] in searched_text(m["origin"]["passage"])]
+    return [mark for mark in marks if not own or mark["origin"]["passage"] == own[0]]
 
 
 async def _no_search(*arguments, **keywords):
@@ -63,9 +78,19 @@ RUNS = {
     **{name: Run({"strategy": name}) for name in ("rag", "cot", "direct", "self-consistency", "iep", "iep-cot")},
     "no-backtrack": Run({"max_rounds": 0}),
     "no-survey": Run(patches={f"{_REASONER}.compare": _no_preference}),
-    "no-infer": Run(patches={f"{_REASONER}.state_premises": _no_inference, f"{_CONDITIONS}.conditions_of": _uncut}),
+    "no-infer": Run(
+        patches={
+            f"{_REASONER}.state_premises": _no_inference,
+            f"{_CONDITIONS}.conditions_of": _uncut,
+            f"{_CONDITIONS}.requirements_from": _uncut_marks,
+        }
+    ),
     "no-gather": Run(
-        patches={"ruleout.nodes.check.search_for_premise": _no_search, f"{_CONDITIONS}.gathered": _only_found}
+        patches={
+            "ruleout.nodes.check.search_for_premise": _no_search,
+            f"{_CONDITIONS}.section_around": _only_found,
+            f"{_CONDITIONS}.marks_of": _only_first_passage,
+        }
     ),
     "no-entail": Run(patches={f"{_REASONER}.judge": _no_verdict}),
 }

@@ -84,7 +84,11 @@ def split_asked(asked: str) -> tuple[str, str]:
 def split_message(message: str) -> tuple[list[str], str]:
     """The sentences that a message states, and the last thing that it asks."""
     parts = [split_sentence(one_line(message[start:end])) for start, end in sentence_spans(message)]
-    return [stated for stated, _ in parts if stated], next((asked for _, asked in reversed(parts) if asked), "")
+    # Beside a question mark, "…, had it since June" only looks like a question.
+    asked = sorted(
+        (asked for _, asked in parts if asked), key=lambda asked: "?" in asked or bool(re.match(WH, asked, re.I))
+    )
+    return [stated for stated, _ in parts if stated], asked[-1] if asked else ""
 
 
 def asks_yes_or_no(question: str) -> bool:

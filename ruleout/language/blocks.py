@@ -1,17 +1,16 @@
 """Reads a passage as the units that a person would quote: a sentence, a list with its lead-in, a table's row."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.sentences import TABLE_RULE, lines, one_line, sentence_spans
 
-_MARKER = re.compile(r"(?:[-*+•]{1,2}|\d{1,3}[.)]|\(?[a-z]\)) +")
+MARKER = re.compile(r"(?:[-*+•]{1,2}|\d{1,3}[.)]|\(?[a-z]\)) +")
 _INLINE_MARKER = re.compile(
     r"(?:(?<=[:;,])|(?<= if)|(?<= that)|(?<= must)) (?:(?:and|or) )?(?=\((?:[a-h]|[ivx]{1,4}|\d)\) )"
 )
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
+CELL_BORDER = re.compile(r"(?<!\\)\|")
 _DEEPEST = 6
 
 
@@ -41,15 +40,15 @@ def blocks_of(passage: Passage) -> list[Block]:
         indent, start, end = rows[place]
         place += 1
         if text.startswith("|", start):
-            cells = [one_line(cell) for cell in _CELL_BORDER.split(text[start:end].strip("|"))]
+            cells = [one_line(cell) for cell in CELL_BORDER.split(text[start:end].strip("|"))]
             if place < len(rows) and TABLE_RULE.fullmatch(text, *rows[place][1:]):
                 header, place = cells, place + 1
             else:
                 named = list(zip([*header, *[""] * len(cells)], cells, strict=False))
                 blocks.append(Block(Quote(passage=passage, start=start, end=end), " | ".join(cells), [], named))
             continue
-        marker, last = _MARKER.match(text, start), place
-        while last < len(rows) and _MARKER.match(text, rows[last][1]) and (not marker or rows[last][0] > indent):
+        marker, last = MARKER.match(text, start), place
+        while last < len(rows) and MARKER.match(text, rows[last][1]) and (not marker or rows[last][0] > indent):
             last += 1
         start = marker.end() if marker else start
         blocks += [_sentence(passage, start + a, start + b) for a, b in sentence_spans(text[start:end])]
@@ -57,20 +56,6 @@ def blocks_of(passage: Passage) -> list[Block]:
             whole: Quote = {**blocks[-1].quote, "end": rows[last - 1][2]}
             blocks[-1] = blocks[-1]._replace(quote=whole, items=_items(text, rows[place:last], 0))
             place = last
-    return blocks
-
-
-def blocks_in(quotes: Sequence[Quote]) -> list[Block]:
-    """The blocks of parts of passages. A row keeps the header of its table."""
-    blocks = []
-    for quote in quotes:
-        passage, inside = quote["passage"], range(quote["start"], quote["end"])
-        if quoted(quote).startswith("|"):
-            blocks += [block for block in blocks_of(passage) if block.quote["start"] in inside]
-        else:
-            part = excerpt(quote)
-            found = [as_list(part)] if is_bare_list(part) else blocks_of(part)
-            blocks += [block._replace(quote=shifted(block.quote, quote)) for block in found]
     return blocks
 
 
@@ -93,7 +78,7 @@ def whole(passage: Passage) -> Quote:
 
 def is_bare_list(passage: Passage) -> bool:
     """Whether it is a list whose only lead-in is its heading."""
-    return bool(_MARKER.match(passage["text"]))
+    return bool(MARKER.match(passage["text"]))
 
 
 def as_list(passage: Passage) -> Block:
@@ -134,7 +119,7 @@ def _items(text: str, rows: list[tuple[int, int, int]], depth: int) -> list[Item
     firsts = [place for place, row in enumerate(rows) if row[0] <= rows[0][0] or depth == _DEEPEST]
     return [
         Item(
-            _MARKER.sub("", one_line(text[rows[first][1] : rows[first][2]]), count=1),
+            MARKER.sub("", one_line(text[rows[first][1] : rows[first][2]]), count=1),
             _items(text, rows[first + 1 : end], depth + 1),
         )
         for first, end in zip(firsts, [*firsts[1:], len(rows)], strict=False)

@@ -1,9 +1,9 @@
 """Cuts the wording of a rule into single conditions, joined by all, any and not."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from itertools import combinations, product
-from math import prod
 from typing import Literal, NamedTuple
 
 from ruleout.language.asking import AUXILIARY
@@ -20,13 +20,14 @@ from ruleout.language.grammar import (
 from ruleout.language.lexicon import (
     base_form,
     can_be_a_noun,
+    can_be_an_adjective,
     is_a_person,
     is_plural,
     is_somebody_else,
     third_person,
     verb_form,
 )
-from ruleout.language.quantities import find_quantities
+from ruleout.language.quantities import Quantity, find_quantities
 from ruleout.language.quotes import Quote
 
 Joint = Literal["all", "any"]
@@ -45,6 +46,8 @@ _ASIDE = re.compile(
 )
 _EXCEPTION = re.compile(r",? \(?(?:unless|except (?:if|when|where)|but not if) ", re.I)
 _WITH = re.compile(r"(you are an? [^,]+?) with (an? .+)")
+_OF_AN_AGE = re.compile(r"you are (an? [^,]+?),? (aged [^,]+|(?:over|under) \d\d(?: years old)?)")
+_ANYBODY = re.compile(r"an? (?:young )?(?:person|adult|child|individual|applicant|passenger|customer|visitor)")
 _CLOSING = re.compile(r"[ ,;.]*(?:\[[^\]]*\][ .]*)?$")
 _ITEM_JOINT = re.compile(r"(?:[,;.]| ) ?\b(and|or)\W*(?:\[[^\]]*\])?$|^(and|or)\b,? ", re.I)
 _ANY = re.compile(r"\b(?:any|one|either|one or more)(?: one)? of\b|\beither\b|\bany\b.*\b(?:following|these)\b", re.I)
@@ -53,7 +56,8 @@ _NONE_OF = re.compile(r"\b(?:none|neither) of\b| (?:not|never)(?: \w+)?(?: (?:an
 _SEVERAL_OF = re.compile(r"(?<!all )(?<!the )\b(two|three|2|3)(?: or more)? of (?:the following|these)", re.I)
 _POINTS_AT_THE_LIST = re.compile(r"\b(?:following|these|below)\b", re.I)
 _PREFIX = re.compile(
-    rf"^.*\b(?:is|are|was|were|have|has|get|receive|hold|own|on|in|for|to|with|by|from|of)(?= (?!(?:{DETERMINER})$))",
+    r"^.*\b(?:(?:is|are) \w+ing|is|are|was|were|have|has|get|receive|hold|own|on|in|at|for|to|with|by|from|of)"
+    rf"(?= (?!(?:{DETERMINER})$|least|most))",
     re.I,
 )
 
@@ -88,7 +92,7 @@ def all_of(parts: Iterable[Requirements]) -> Requirements:
 def any_of(parts: Iterable[Requirements]) -> Requirements:
     """ "A, or B and C" becomes "A or B" and "A or C". Where that would multiply, a part is kept as one condition."""
     kept = [part for part in parts if part]
-    while len(kept) > 1 and prod(map(len, kept)) > _MOST_REQUIREMENTS:
+    while len(kept) > 1 and math.prod(map(len, kept)) > _MOST_REQUIREMENTS:
         place = max(range(len(kept)), key=lambda place: len(kept[place]))
         kept[place] = [[_as_one(kept[place])]]
     return [[condition for chosen in choice for condition in chosen] for choice in product(*kept)] if kept else []
@@ -133,6 +137,9 @@ def cut_clause(text: str, origin: Quote, nouns: bool = True) -> Requirements:
         return all_of(cut_clause(f"{both[1]} {thing}", origin, nouns) for thing in both.groups()[1:])
     if (owner := _WITH.fullmatch(text)) and "(" not in owner[1]:
         return all_of([cut_clause(owner[1], origin, nouns), cut_clause(f"you have {owner[2]}", origin, nouns)])
+    if (aged := _OF_AN_AGE.fullmatch(text)) and not _ANYBODY.fullmatch(aged[1]):
+        # Code would find the age right, and nobody would look at the rest.
+        return all_of(cut_clause(f"you are {part}", origin, nouns) for part in aged.groups())
     if nouns and len(alternatives := _alternatives(text)) > 1:
         return any_of(_single(statement, origin, key) for statement, key in alternatives)
     return _single(text, origin)
@@ -285,14 +292,26 @@ def _clauses(text: str, joint: str, shares_a_subject: bool = True) -> list[str]:
 
 def _alternatives(text: str) -> list[tuple[str, str]]:
     """ "you get A, B or C" as three statements, each with its own words."""
-    if " or " not in _masked(text):
+    if " or " not in _masked(text) or re.search(r" or \w+ \w+s or ", text):
         return []
     first, *others = _split(text, r",? or |, ")
     prefix = _PREFIX.match(first)
     if prefix is None or any(re.search(r" (?:is|are|who|that|by|for|in|on|with|within|to) ", o) for o in others):
         return []
     others = [other.removeprefix(f"{prefix[0].split()[-1]} ") for other in others]
-    return [(first, first[prefix.end() :]), *((f"{prefix[0]} {other}", other) for other in others)]
+    own = first[prefix.end() :]
+    if (
+        len(others) == 1
+        and re.fullmatch(r" an? [\w-]+", own)
+        and can_be_an_adjective(own.split()[-1])
+        and re.fullmatch(rf"(?!(?:{DETERMINER}) )[\w-]+ [\w-]+", others[0])
+        and not is_a_person(own.split()[-1])
+    ):
+        own, first = (f"{part} {others[0].split()[-1]}" for part in (own, first))  # "A second or holiday home".
+    shares_the_article = own.startswith(" a ") and not any(
+        re.match(rf"(?:{DETERMINER}) |[aeiouA-Z]", o) or is_plural(o.split()[-1]) for o in others if o
+    )
+    return [(first, own), *((f"{prefix[0]} {'a ' * shares_the_article}{other}", other) for other in others)]
 
 
 def _masked(text: str) -> str:
@@ -319,6 +338,28 @@ def _as_one(requirements: Requirements) -> Condition:
 def has_alternatives(condition: str) -> bool:
     """Whether a whole other way to meet it was left uncut."""
     return ", or " in _masked(condition)
+
+
+def presupposed(condition: str, limits: Sequence[Quantity]) -> str | None:
+    """What must hold before its limits can: "you have a child" for "you have a child under 12"."""
+    for limit in reversed(limits):
+        is_a_ceiling = limit.high < math.inf and limit.dimension not in ("age", "duration")
+        before = re.sub(r" (?:aged|for|of)$", "", condition[: limit.start].rstrip())
+        if is_a_ceiling or (limit.per and limit.high < math.inf):
+            return None  # Whoever earns nothing earns less than anything.
+        condition = before + re.sub(r"^ (?:an?|per) \w+", "", condition[limit.end :])
+    return (
+        condition
+        if content_words(condition) - {"ag", "old"} and not re.search(r" (?:is|are|was)(?: from .*)?$", condition)
+        else None
+    )
+
+
+def said_of(pronoun: str | None, condition: str) -> str:
+    """ "she is a student" for "you are a student"."""
+    if pronoun is None or not condition.startswith("you "):
+        return condition
+    return re.sub(r"\byour\b", "her" if pronoun == "she" else "his", agreeing(pronoun, condition.removeprefix("you ")))
 
 
 def rates_without_a_number(text: str) -> bool:

@@ -75,6 +75,15 @@ def is_reply(message: str) -> bool:
     return bool(REPLY.match(message)) or count_words(message) <= _SHORT_REPLY
 
 
+def spoken_for(facts: Sequence[Fact]) -> str | None:
+    """ "she" or "he", where the person tells of somebody else and not of themselves."""
+    said = " ".join(fact.text for fact in facts)
+    if re.search(r"\b(?:I['’]?m|I am)\b", said, re.I):
+        return None
+    another = re.search(r"(?:^|[.,] )(?:(she|my daughter)|he|my son)(?:['’]?s)?\b", said, re.I)
+    return another and ("she" if another[1] else "he")
+
+
 def does_not_know(fact: Fact) -> bool:
     return bool(fact.asked and fact.reply is None and DOES_NOT_KNOW.search(fact.text))
 

@@ -88,6 +88,10 @@ def is_negative(text: str) -> bool:
     return len(_NEGATION.findall(text.replace("’", "'"))) % 2 == 1
 
 
+def has_a_negative(text: str) -> bool:
+    return bool(_NEGATION.search(text))
+
+
 def opens_with_verb(text: str) -> bool:
     match = re.match(rf"{_ADVERB}([a-z]+)\b(?: (\w+))?", text, re.I)
     if match is None or match[2] in ("of", "is", "are", "was", "were", "has"):
@@ -225,7 +229,8 @@ def as_question(statement: str) -> str:
     if re.match(rf"(?:{DETERMINER}|{PRONOUN})\b", subject, re.I) or subject[1:].islower():
         subject = subject if subject == "I" else subject[0].lower() + subject[1:]
     following = re.sub(rf"^{_ADVERB}", "", rest).partition(" ")[0]
-    owns = verb in ("have", "has", "had") and verb_form(following) not in ("past", "participle")
+    is_perfect = verb_form(following) in ("past", "participle") or following in ("put", "run", "come", "become")
+    owns = verb in ("have", "has", "had") and not is_perfect
     if re.fullmatch(AUXILIARY, verb) and not owns and not subject.lower().startswith("no "):
         return f"{verb.capitalize()} {subject} {rest}".rstrip() + "?"
     plain = subject.lower() in ("you", "they", "we") and not verb.endswith(("ed", "ly"))

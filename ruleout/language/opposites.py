@@ -12,6 +12,15 @@ _OPPOSITES = [
     (r"unpaid", r"paid"),
     (r"optional|voluntary", r"mandatory|compulsory"),
 ]
+_LAMP = r"(?:red|green|blue|amber|white|off)"
+
+
+def shows_another_colour(condition: str, fact: str) -> bool:
+    """ "The LED is red" against "the LED is off". A model doubts that a lamp can be only one of these at a time."""
+    wanted = re.fullmatch(rf"the ((?:\w+ )?(?:led|lamp|light|display|indicator)) is ({_LAMP})", condition, re.I)
+    if wanted is None or re.search(rf"\b{wanted[2]}\b", fact, re.I):
+        return False
+    return bool(re.search(rf"(?:^|\b(?:the|my) ){wanted[1]} is {_LAMP}(?:\W*$|[,;]| and )", fact, re.I))
 
 
 def is_reversed(claim: str, text: str) -> bool:

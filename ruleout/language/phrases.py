@@ -68,11 +68,6 @@ def split_subject(sentence: str) -> tuple[str, str] | None:
     return None
 
 
-def is_narrowed(phrase: str) -> bool:
-    """Whether it picks out some of a kind, as "tenants over 60" does."""
-    return bool(RELATIVE.search(phrase) or _kind_and_detail(phrase)[1]) and ", which" not in phrase
-
-
 def _kind_and_detail(head: str) -> tuple[str, str]:
     """Parts "vehicles" from "over 3.5 tonnes", and "tickets" from "bought through an agent"."""
     head = head[opening.end() :] if (opening := _QUANTIFIER.match(head)) else head
@@ -100,10 +95,10 @@ def _kinds(kind: str, is_person: bool, origin: Quote) -> Requirements:
     if not is_person:
         return alternatives
     kinds = (c for one in alternatives for c in one)
-    return [[c._replace(text=f"you are {_one_of(c.text)}", key=c.text) for c in kinds]] if alternatives else []
+    return [[c._replace(text=f"you are {one_of(c.text)}", key=c.text) for c in kinds]] if alternatives else []
 
 
-def _one_of(people: str) -> str:
+def one_of(people: str) -> str:
     """ "a council tenant" for "Council tenants"."""
     *before, noun = people.split()
     one = " ".join([*before, singular(noun)])
@@ -124,7 +119,7 @@ def _about(owner: str, noun: str, detail: str) -> str:
     if owner == "you" and (age := re.match(r"(?:of|from|ages) (?=\d)", detail)):
         detail = detail[age.end() :]
     if owner == "you" and detail.startswith("of "):
-        return f"you are {_one_of(noun)} {detail}"
+        return f"you are {one_of(noun)} {detail}"
     return agreeing(owner, f"be {detail}")
 
 

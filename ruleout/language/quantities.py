@@ -17,8 +17,9 @@ _TIMES = "|".join(word for word in MULTIPLIERS if word != "k")
 _UNIT = "|".join(sorted(UNITS, key=len, reverse=True))
 _PERIOD = "hour|day|night|week|fortnight|month|quarter|year|annum"
 _NUMBER = (
-    rf"(?:(?:(?<![\w)])[-−])?\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,9}})?(?:k\b)?|(?:{_WORD})(?:[- ](?:{_WORD}))?\b"
-    rf"|an?(?= (?:{_TIMES})\b)|(?<!twice )(?<!once )(?<!times )(?:half an?|a couple of|an?)"
+    rf"(?:(?:(?<![\w)])[-−]|minus )?\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,9}})?(?:k\b)?"
+    rf"|(?:{_WORD})(?:[- ](?:{_WORD}))?\b"
+    rf"|a dozen|an?(?= (?:{_TIMES})\b)|(?<!twice )(?<!once )(?<!times )(?:half an?|a couple of|an?)"
     rf"(?= (?:{_PERIOD}|minute|decade)s?\b(?!-)))"
     rf"(?: (?:{_TIMES})\b(?: (?:and )?(?:{_WORD})(?:[- ](?:{_WORD}))?\b)?){{0,3}}(?: and a half)?(?: \(\d+\))?"
 )
@@ -44,7 +45,7 @@ _OLD = re.compile(r"[- ](?:old|of age)\b", re.I)
 _AGED = re.compile(
     r"\b(?:aged?(?: of| is)?:?|I['’]?m|I am|(?:s?he|you)(?:['’](?:s|re)| is| are)|turn(?:ed|s|ing)?|ages|reached"
     r"|(?:son|daughter|boy|girl|nephew|niece|child|kid|wife|husband|partner|mum|mom|dad|mother|father"
-    r"|who)(?:['’]s| is))"
+    r"|who|dog|cat|pet|puppy|kitten)(?:['’]s| is)|s?hes)"
     r"(?: (?:only|just|now|already|currently|actually))? $|\b(?:I|we)(?: are|['’]re) (?:both|all) $",
     re.I,
 )
@@ -227,9 +228,9 @@ def _unit(spelling: str) -> Unit | None:
 
 
 def _value(amount: re.Match[str]) -> float:
-    written = re.sub(r" \(\d+\)|,", "", amount["number"].lower()).replace("−", "-")
-    if written.startswith(("half", "a couple")):
-        return 0.5 if written.startswith("half") else 2
+    written = re.sub(r" \(\d+\)|,", "", amount["number"].lower()).replace("−", "-").replace("minus ", "-")
+    if written.startswith(("half", "a couple", "a dozen")):
+        return 0.5 if written.startswith("half") else 2 if "couple" in written else 12
     total = part = 0.0
     for word in re.findall(r"(?<![a-z])-?[\d.]+|[a-z]+", written.replace(" and a half", "")):
         if word == "hundred":
@@ -274,16 +275,25 @@ def _described(quantity: Quantity, text: str) -> Quantity:
     if quantity.dimension == "number" and (label := _LABEL.search(before)):
         return replace(quantity, dimension=f"label:{label[1].lower()}")
     counted = _COUNTED.match(text, quantity.end) if quantity.dimension == "number" else None
-    if counted and not _NOT_COUNTED.fullmatch(counted[1]):
+    if counted and not _NOT_COUNTED.fullmatch(counted[1]) and not (_AGED.search(before) and counted[1].endswith("ing")):
         noun = {"children": "child", "kids": "child", "people": "person", "staff": "employee"}.get(
             counted[1], counted[1]
         )
         quantity = replace(quantity, dimension=f"count:{noun.removesuffix('s')}")
-    elif quantity.dimension == "number" and _AGED.search(before) and quantity.high < 125:
+    elif quantity.dimension == "number" and _is_an_age(quantity, before, text):
         year = 12 * MONTH
         return replace(quantity, dimension="age", low=quantity.low * year, high=quantity.high * year, unit=year)
     rate = _RATE.match(text, quantity.end)
     return replace(quantity, per=rate[1].lower()) if rate else quantity
+
+
+def _is_an_age(number: Quantity, before: str, text: str) -> bool:
+    """ "I am 19", "my dog is 11", or a number that stands alone among a person's facts: "19, student"."""
+    stands_alone = re.search(r"(?:^|[,.;] )$", before) and re.match(
+        r", | (?:last|next) (?:week|month)", text[number.end :]
+    )
+    is_whole = number.high % 1 == 0 and number.low > 0
+    return number.high < 125 and bool(_AGED.search(before) or (stands_alone and is_whole and number.low > 9))
 
 
 def _bounded(quantity: Quantity, text: str) -> Quantity:

@@ -4,13 +4,11 @@ import re
 from collections.abc import Sequence
 
 from ruleout.language.asking import AUXILIARY, split_asked, split_message
-from ruleout.language.blocks import blocks_in, excerpt, shifted
+from ruleout.language.blocks import excerpt, shifted
 from ruleout.language.conditions import Requirements
 from ruleout.language.grammar import content_words, coverage, is_command, spelt_out
 from ruleout.language.quotes import Quote, quoted
 from ruleout.language.rules import ELIGIBILITY, FORBIDS, Rule, denies, requirements_of, rules_in
-from ruleout.language.schemes import scheme_conditions
-from ruleout.language.symptoms import symptoms_in
 
 _FAULT = re.compile(
     r"\b(?:faults?|problems?|wrong|caus(?:e|es|ed|ing)|issue|trouble|the matter|going on|happen(?:ing|ed)|diagnos\w+"
@@ -37,7 +35,7 @@ _ENTITLEMENT = re.compile(
     re.I,
 )
 _OF_A_RULE = re.compile(
-    r"\b(?:ok|okay|fine|allowed|covered|required|necessary|needed|enough|paid|free|safe|normal|possible|true|\w+able)\b",
+    r"\b(?:ok|okay|fine|allowed|covered|required|necessary|needed|enough|paid|free|safe|normal|harmful|dangerous|serious|expensive|contagious|common|possible|true|(?!prob|c|t)\w+able)\b",
     re.I,
 )
 _LONGEST_NAME = 4
@@ -46,9 +44,8 @@ _RULES_OUT = re.compile(r"\b(?:rul(?:ed?|es) (?:\w+ )?out|exclude[ds]?|eliminate
 _OBLIGES = re.compile(r"\b(?:must|needs?|ha(?:ve|s) to|required?|mandatory|should)\b", re.I)
 ABOUT_A_SUBJECT = content_words(
     "eligible qualify entitled apply claim receive given allowed join use take borrow say son daughter child money "
-    "help "
-    "rule excluded barred right "
-    "fault problem cause wrong likely think possible today now sound look seem like suffer eligable"
+    "help rule excluded barred right fault problem cause wrong likely think possible today now sound look seem like "
+    "suffer eligable reason blame go back rejoin again sign confirm"
 )
 """The words of a question that asks no more than whether a scheme applies, or a fault is the one."""
 _BEARS_ON = 0.5
@@ -63,27 +60,36 @@ def asks_for_a_diagnosis(question: str) -> bool:
     return bool(_FAULT.search(_asked(question)) or _WHICH_ONE.search(_asked(question)))
 
 
-def asks_only_for_the_fault(question: str) -> bool:
-    """ "What went wrong with my bread?", and not "What is the cause of inflation in Peru?"."""
+def asks_only_what_fits(question: str) -> bool:
+    """ "What went wrong with my bread?" or "Which grant can I get?", and not "Why was my claim refused?"."""
     asked = re.sub(r"\b(?:with|to|about) (?:my|our) .*", "", _asked(question))
-    is_short = len(content_words(_FAULT.sub("", asked)) - content_words("went go think likely one whats")) == 0
-    return is_short and bool(_FAULT.search(asked)) and not asked.lower().startswith("why")
+    is_bare = not content_words(_FAULT.sub("", asked)) - content_words("went go think likely one whats")
+    return (is_bare and asks_for_a_diagnosis(asked)) or bool(_ENTITLEMENT.search(asked))
+
+
+def asks_for_any(question: str) -> bool:
+    """ "Is there any help for me?" wants more than a yes."""
+    return bool(re.search(r"\b(?:any\w*|something|which|is there an?|diagnose)\b", _asked(question), re.I))
 
 
 def asks_whether_it_is(asked: str) -> bool:
     """ "Is it scale?" or "Has the fuse blown?", and not "Is it allowed?" or "Can I?"."""
-    about_a_thing = re.match(r"(?:is|was|has|have|could|did) (?:it|this|that|the|my|I got|I \w+ it)\b", asked, re.I)
-    return bool(about_a_thing) and not _OF_A_RULE.search(asked) and len(content_words(asked)) <= _LONGEST_NAME
+    about_a_thing = re.match(
+        r"(?:is|are|was|has|have|could|might|did) (?:it|this|that|these|those|s?he|they|the|my|I got|I \w+ it)\b",
+        asked,
+        re.I,
+    )
+    return bool(about_a_thing) and not asks_how_it_is(asked) and len(content_words(asked)) <= _LONGEST_NAME
 
 
-def may_ask_for(question: str, faults: bool, names: Sequence[str]) -> bool:
-    """Whether it asks which of these faults, or schemes, is the one. "Which permit?" does if they are permits."""
-    if _FAULT.search(_asked(question)):
-        return faults
-    if _WHICH_ONE.search(_asked(question)):
-        return True
-    is_their_kind = sum(bool(kind_asked_about(question) & content_words(name)) for name in names) > 1
-    return is_their_kind or (not faults and asks_which_case(question))
+def asks_how_it_is(asked: str) -> bool:
+    """ "Is scale harmful?" or "Is it covered?"."""
+    return bool(_OF_A_RULE.search(re.sub(r"(?i)^is it (?:possible|true) ", "", asked)))
+
+
+def asks_for_their_kind(question: str, names: Sequence[str]) -> bool:
+    """ "Which permit?", where several of the names are permits."""
+    return sum(bool(kind_asked_about(question) & content_words(name)) for name in names) > 1
 
 
 def kind_asked_about(question: str) -> set[str]:
@@ -104,7 +110,7 @@ def asks_what_one_may_do(asked: str) -> bool:
     return (
         bool(about_a_person)
         and not _RULES_OUT.search(asked)
-        and not re.search(r"(?i)\b(?:think|say|be)\b|^(?!can|may)\w+ \w+ have\b", asked)
+        and not re.search(r"(?i)\b(?:think|say|be|confirm)\b|^(?!can|may)\w+ \w+ have\b", asked)
     )
 
 
@@ -129,12 +135,8 @@ def asks_in_the_negative(question: str, name: str = "") -> bool:
     return denies(re.sub(rf"^({AUXILIARY}) not\b", r"\1", _RULES_OUT.sub("excluded", asked), flags=re.I).rstrip(" ?"))
 
 
-def conditions_of(name: str, quotes: Sequence[Quote], diagnosis: bool, question: str = "") -> Requirements:
-    """What must hold for a fault to be the one, or a scheme to apply. Without a name, for what the question asks."""
-    if diagnosis:
-        return symptoms_in(name, blocks_in(quotes))
-    if name:
-        return scheme_conditions(name, quotes)
+def conditions_of(quotes: Sequence[Quote], question: str) -> Requirements:
+    """What the rules in the quotes require for the thing that the question asks about."""
     rules = [_at(rule, quote) for quote in quotes for rule in rules_in([excerpt(quote)])]
     return requirements_of(_rules_about(question, rules))
 

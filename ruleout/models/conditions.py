@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ruleout.language.conditions import has_alternatives, rates_without_a_number
-from ruleout.language.facts import Fact, does_not_know, read_facts
+from ruleout.language.conditions import has_alternatives, presupposed, rates_without_a_number, said_of
+from ruleout.language.facts import Fact, does_not_know, read_facts, spoken_for
 from ruleout.language.grammar import as_hypothesis, as_sentence
+from ruleout.language.opposites import shows_another_colour
 from ruleout.language.quantities import Quantity, comparable, find_quantities, within
 from ruleout.language.quotes import Passage
 from ruleout.language.weekdays import is_on_its_days
 from ruleout.models.reasoner import Claim, Reasoner
 from ruleout.question import Problem, without_history
-from ruleout.retrieval.facts import nearest_facts, values_for
+from ruleout.retrieval.facts import nearest_facts, speaks_of, values_for, wording_clues
 from ruleout.scoring.candidates import Judgement, PremiseState
-from ruleout.scoring.matching import Replies, is_the_value_meant, replies_to, restates_another, weighed_by_words
+from ruleout.scoring.clues import is_the_value_meant, weighed_by_clues, weighed_by_words
+from ruleout.scoring.matching import Replies, replies_to, restates_another
 from ruleout.scoring.verdicts import verdict_of
 from ruleout.services.pool import gather_all
 
@@ -23,13 +25,16 @@ _MOST_WORDS = 45
 """Of facts that are read at once."""
 
 
-async def tested(reasoner: Reasoner, premises: Sequence[PremiseState], problem: Problem) -> list[PremiseState]:
-    """A condition that stands in several requirements is tested once."""
+async def tested(
+    reasoner: Reasoner, premises: Sequence[PremiseState], problem: Problem, is_named: bool
+) -> list[PremiseState]:
+    """A condition that stands in several requirements is tested once. `is_named` if they are a fault's or scheme's."""
     facts = [fact for fact in read_facts(problem["facts"]) if not does_not_know(fact)]
     conditions = list({premise["text"]: premise for premise in premises}.values())
     replies = replies_to(conditions, facts)
     judgements = await gather_all(
-        _Test(reasoner, without_history(problem), condition, conditions, replies).run(facts) for condition in conditions
+        _Test(reasoner, without_history(problem), condition, conditions, replies, is_named).run(facts)
+        for condition in conditions
     )
     found = {condition["text"]: judgement for condition, judgement in zip(conditions, judgements, strict=True)}
     return [{**premise, "judgement": found[premise["text"]]} for premise in premises]
@@ -41,16 +46,27 @@ class _Test(NamedTuple):
     condition: PremiseState
     siblings: Sequence[PremiseState]
     replies: Replies
+    is_named: bool
 
     async def run(self, facts: Sequence[Fact]) -> Judgement:
         """The latest revision that settles the condition has the last word."""
         judgements = []
-        for _, revision in groupby(reversed(facts), key=lambda fact: fact.revision):
+        for _, revision in groupby(reversed(await asyncio.to_thread(self._bearing, facts)), lambda fact: fact.revision):
             judgement = await self._on(list(revision)[::-1])
             if verdict_of({**self.condition, "judgement": judgement}, self.reasoner.calibration) != "unknown":
                 return judgement
             judgements.append(judgement)
-        return judgements[0] if judgements else Judgement(entailed=0.0, contradicted=0.0, quotes=[])
+        nothing = Judgement(entailed=0.0, contradicted=0.0, quotes=[])
+        return max(judgements, key=lambda one: max(one["entailed"], one["contradicted"]), default=nothing)
+
+    def _bearing(self, facts: Sequence[Fact]) -> list[Fact]:
+        """What is said later answers one question or corrects one thing, so it is tested only on its own matter."""
+        text = self.condition["text"]
+        return [
+            fact
+            for fact in facts
+            if fact.revision == facts[0].revision or (text, fact.text) in self.replies or speaks_of(fact, text)
+        ]
 
     async def _on(self, facts: list[Fact]) -> Judgement:
         text = self.condition["text"]
@@ -64,12 +80,14 @@ class _Test(NamedTuple):
         facts = await asyncio.to_thread(nearest_facts, text, facts, _MOST_WORDS)
         if not facts:
             return Judgement(entailed=0.0, contradicted=0.0, quotes=[])
+        if shows_another_colour(text, facts[0].statement):
+            return _certain(False, facts[0])
         on_its_days = {is_on_its_days(text, fact.text): fact for fact in facts}
         if len(decided := [holds for holds in on_its_days if holds is not None]) == 1:
             return _certain(decided[0], on_its_days[decided[0]])
         if limits := [quantity for quantity in find_quantities(text) if quantity.is_limit]:
             return await self._compare(limits, facts)
-        judgement = await self._judge_condition(facts)
+        judgement = await self._judge_condition(text, facts)
         # Whether 1.4 bar is "normal" is more than the model can know.
         if (
             rates_without_a_number(text)
@@ -87,7 +105,7 @@ class _Test(NamedTuple):
             for value in await asyncio.to_thread(values_for, limit, text, others, facts):
                 if not value.is_certain:
                     restated = await self._judge(text[: limit.start] + value.words + text[limit.end :], [value.fact])
-                    if not is_the_value_meant(restated, value.nearness):
+                    if not is_the_value_meant(restated, value.clues, self.reasoner.calibration.conditions):
                         continue
                 if (holds := within(value.quantity, limit)) is False and not has_alternatives(text):
                     return _certain(False, value.fact)
@@ -95,16 +113,22 @@ class _Test(NamedTuple):
                 break
         if len(outcomes) == len(limits) and all(holds for holds, _ in outcomes):
             return _certain(True, outcomes[0][1].fact)
-        judgement = await self._judge_condition(facts)
-        # With a number in sight that code could not place, the model would only be guessing at it.
         numbers = [quantity for fact in facts for quantity in find_quantities(fact.text)]
-        if any(comparable(number, limit) for number in numbers for limit in limits):
-            return Judgement(entailed=0.0, contradicted=0.0, quotes=[])
-        return {**judgement, "entailed": 0.0} if any(q.dimension == "number" for q in numbers) else judgement
+        if not any(comparable(number, limit) for number in numbers for limit in limits):
+            judgement = await self._judge_condition(text, facts)
+            return {**judgement, "entailed": 0.0} if any(q.dimension == "number" for q in numbers) else judgement
+        # The model would only be guessing at a number that code could not place. But "no kids" needs no number.
+        if taken_for_granted := presupposed(text, limits):
+            return {**await self._judge_condition(taken_for_granted, facts), "entailed": 0.0}
+        return Judgement(entailed=0.0, contradicted=0.0, quotes=[])
 
-    async def _judge_condition(self, facts: list[Fact]) -> Judgement:
-        text, stated = self.condition["text"], " ".join(fact.statement for fact in facts)
-        return weighed_by_words(await self._judge(text, facts), text, stated, self.reasoner.calibration.shared_word)
+    async def _judge_condition(self, text: str, facts: list[Fact]) -> Judgement:
+        stated = " ".join(fact.statement for fact in facts)
+        judgement, calibration = await self._judge(text, facts), self.reasoner.calibration
+        if not self.is_named:
+            others = [sibling["text"] for sibling in self.siblings if sibling["text"] != self.condition["text"]]
+            return weighed_by_words(judgement, text, others, stated, calibration.shared_word)
+        return weighed_by_clues(judgement, await asyncio.to_thread(wording_clues, text, stated), calibration.conditions)
 
     async def _judge(self, condition: str, facts: list[Fact]) -> Judgement:
         """`facts` come nearest first, and the nearest is the one quoted."""
@@ -114,7 +138,7 @@ class _Test(NamedTuple):
         passages: list[Passage] = [
             {**f.quote["passage"], "heading": "", "text": as_sentence(f.statement)} for f in in_order
         ]
-        claim = Claim(self.problem, condition, as_hypothesis(condition), whole=True)
+        claim = Claim(self.problem, condition, as_hypothesis(said_of(spoken_for(facts), condition)), whole=True)
         return {**await self.reasoner.judge(claim, passages), "quotes": [facts[0].quote]}
 
 

@@ -23,6 +23,8 @@ class Claim(NamedTuple):
     """On a second look, the first judgement, which stands if there is nothing new to read."""
     whole: bool = False
     """The passages are short and were chosen for this claim, so the judge reads all of them."""
+    brief: bool = False
+    """Its candidate cannot win, so the check is only to say why, and the judge may read less."""
 
 
 @runtime_checkable

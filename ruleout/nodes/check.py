@@ -15,6 +15,7 @@ from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.state import Branch
 from ruleout.question import without_history
 from ruleout.retrieval.queries import best_passages, search_for_premise
+from ruleout.scoring.backtracking import is_hopeless
 from ruleout.scoring.candidates import PremiseState, is_claim, new_premise
 from ruleout.scoring.verdicts import statement, verdict_of
 from ruleout.services.pool import gather_all
@@ -74,6 +75,7 @@ async def gather(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState]
 @branch_step
 async def entail(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState], str]:
     problem, candidate = branch["problem"], branch["candidate"]
+    brief = deps.does_logic and not branch["negated"] and is_hopeless(candidate, problem)
 
     async def judged(premise: PremiseState) -> PremiseState:
         if deps.policy(problem).has_sources and not premise["passages"]:
@@ -82,7 +84,7 @@ async def entail(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState]
             return await judged_on_excerpts(deps.reasoner, without_history(problem), candidate, premise, excerpting)
         notes = "".join(f"{asked['question']} {asked['answer']}\n" for asked in premise["sub_questions"])
         claim = Claim(without_history(problem), candidate["text"], premise["text"], notes, premise["judgement"])
-        claim = claim._replace(whole=premise.get("whole", False))
+        claim = claim._replace(whole=premise.get("whole", False), brief=brief)
         return {**premise, "judgement": await deps.reasoner.judge(claim, premise["passages"]), "passages": []}
 
     premises = await gather_all(map(judged, candidate["premises"]))

@@ -1,11 +1,8 @@
 """Takes the given options as candidates, or has the model propose some."""
 
 from ruleout.errors import CallError
-from ruleout.language.blocks import whole
 from ruleout.language.combinations import combinations
 from ruleout.language.labels import label_of
-from ruleout.language.schemes import sets_conditions
-from ruleout.language.situations import asks_for_a_diagnosis, asks_which_case
 from ruleout.language.wording import counted
 from ruleout.models.excerpts import found_answer
 from ruleout.nodes.dependencies import Dependencies
@@ -44,15 +41,7 @@ async def _find(state: State, deps: Dependencies, excerpting: Excerpting) -> Upd
     problem = state["problem"]
     passages = await best_passages(deps.sources, problem)
     found = await found_answer(deps.reasoner, problem, passages, excerpting)
-    # Which scheme a person can get depends on its conditions, and these were not tested.
-    untested = (
-        found
-        and problem["own_case"]
-        and asks_which_case(problem["question"])
-        and not asks_for_a_diagnosis(problem["question"])
-        and sets_conditions([whole(found.grounds["passage"])])
-    )
-    if found is None or untested:
+    if found is None:
         return {"passages": passages, "step": {"summary": "the documents state no answer"}}
     candidate: CandidateState = {**new_candidate("A", found.text, found.probability), "grounds": found.grounds}
     return {"candidates": {"A": candidate}, "passages": passages, "step": {"summary": "found an answer"}}

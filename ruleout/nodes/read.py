@@ -11,17 +11,19 @@ from ruleout.language.cases import Thread, said
 from ruleout.language.conversation import new_case
 from ruleout.language.facts import read_facts
 from ruleout.language.forms import asks_for_a_statement, read_form
+from ruleout.language.grounding import asks_for_steps
 from ruleout.language.messages import are_categories, is_a_quiz
 from ruleout.language.negation import made_positive
 from ruleout.language.quotes import Passage
 from ruleout.language.sentences import count_words
-from ruleout.language.situations import asks_for_a_diagnosis, asks_which_case, kind_asked_about
+from ruleout.language.situations import asks_for_a_diagnosis, asks_for_any, asks_which_case, kind_asked_about
 from ruleout.language.wording import counted
 from ruleout.models.routing import check_readable
 from ruleout.nodes.dependencies import Dependencies
 from ruleout.nodes.state import Record, Update
 from ruleout.question import LONGEST_CONTEXT, Problem, Question
 from ruleout.retrieval.context import read_context
+from ruleout.retrieval.tagging.intent import asks_which_fits
 from ruleout.scoring.routing import VERY_MANY
 
 _MOST_DESCRIBED = 12
@@ -41,6 +43,9 @@ async def read(given: Mapping[str, Any], deps: Dependencies) -> Update:
     may_negate = may_negate and not problem["is_message"]
     positive = made_positive(problem["question"]) if may_negate and not asks_yes_or_no(problem["question"]) else None
     problem["question"] = positive or problem["question"]
+    if deps.does_logic and await asyncio.to_thread(_asks_what_fits, problem, deps):
+        problem["asks_what_fits"] = True
+        problem["form"] = problem["form"] if problem["options"] else "open"  # "Is there any help for me?"
     problem["own_case"] = deps.does_logic and _is_own_case(problem, deps)
     problem["among_statements"] = problem["form"] == "choice" and asks_for_a_statement(problem["question"])
     record = Record(
@@ -141,6 +146,20 @@ def _facts(question: Question, context: str, thread: Thread, deps: Dependencies)
     return [passage for passage in stated if passage["text"] and count_words(passage["text"]) <= _LONGEST_FACTS]
 
 
+def _asks_what_fits(problem: Problem, deps: Dependencies) -> bool:
+    """Whether the person gives facts, and asks which of the documents' faults or schemes they point to. It blocks."""
+    question = problem["question"]
+    if not (deps.sources.retrievers or problem["context"]) or not read_facts(problem["facts"]):
+        return False
+    if asks_for_steps(question):
+        return False
+    # The classifier needs the embedder, which a chat model with only a context does without.
+    asks_it = asks_which_fits if deps.sources.retrievers else asks_which_case
+    if problem["form"] == "yes_no":
+        return not problem["options"] and asks_for_any(question) and asks_it(question)
+    return problem["form"] != "statement" and asks_it(question)
+
+
 def _is_own_case(problem: Problem, deps: Dependencies) -> bool:
     has_facts = bool(read_facts(problem["facts"]))
     if len(problem["descriptions"]) > 1:
@@ -152,7 +171,7 @@ def _is_own_case(problem: Problem, deps: Dependencies) -> bool:
     if not (deps.sources.retrievers or (problem["context"] and has_facts and not deps.sources.searches)):
         return False
     if problem["form"] == "open":
-        return has_facts and (asks_which_case(problem["question"]) or bool(kind_asked_about(problem["question"])))
+        return has_facts and bool(problem.get("asks_what_fits") or kind_asked_about(problem["question"]))
     # A quiz's unfinished stem states nothing of anybody's case.
     only_a_stem = [fact["source"] for fact in problem["facts"]] == ["question"] and not split_message(
         problem["question"]

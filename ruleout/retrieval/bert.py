@@ -51,18 +51,19 @@ class Encoder:
 
 
 @per_process
-def load_encoder(repository: str) -> Encoder:
-    """The model in a Hugging Face repository, downloaded and converted on first use."""
-    return Encoder(prepared(f"{repository.replace('/', '--')}-int8", partial(_fetch, repository)))
+def load_encoder(repository: str, layers: int | None = None) -> Encoder:
+    """The model in a Hugging Face repository, downloaded and converted on first use, or only its first layers."""
+    name = repository.replace("/", "--") + (f"-{layers}-layers" if layers else "")
+    return Encoder(prepared(f"{name}-int8", partial(_fetch, repository, layers)))
 
 
-def _fetch(repository: str, scratch: Path, target: Path) -> None:
+def _fetch(repository: str, layers: int | None, scratch: Path, target: Path) -> None:
     download(repository, ["config.json"], scratch, announce=False)
     download(repository, [*_VOCABULARY_FILES[_read_config(scratch)["model_type"]], "model.safetensors"], scratch)
-    convert(scratch, target)
+    convert(scratch, target, layers)
 
 
-def convert(checkpoint: Path, target: Path) -> None:
+def convert(checkpoint: Path, target: Path, layers: int | None = None) -> None:
     """Writes the encoder in int8, and beside it the tokenizer and the heads as they are."""
     from ctranslate2.specs import common_spec, transformer_spec
     from safetensors.numpy import load_file, save_file
@@ -74,7 +75,7 @@ def convert(checkpoint: Path, target: Path) -> None:
         for name, tensor in load_file(checkpoint / "model.safetensors").items()
     }
     encoder = transformer_spec.TransformerEncoderSpec(
-        config["num_hidden_layers"],
+        layers or config["num_hidden_layers"],
         config["num_attention_heads"],
         pre_norm=False,
         activation=common_spec.Activation.GELU,

@@ -25,21 +25,26 @@ def _fetch(scratch: Path, target: Path) -> None:
         (scratch / file).rename(target / Path(file).name)
 
 
-@per_process
-def _load() -> tuple[Any, Any]:
+def open_session(model: Path) -> Any:
+    """An ONNX model, ready to run on the caller's thread."""
     import onnxruntime
-    from tokenizers import Tokenizer
 
-    folder = prepared(EMBEDDER.replace("/", "--"), _fetch)
     onnxruntime.disable_telemetry_events()  # For Windows, and for an app that imported it before ruleout.
     options = onnxruntime.SessionOptions()
     # Callers bring their own threads. A second pool would fight the language model for the cores.
     options.intra_op_num_threads = 1
     options.enable_cpu_mem_arena = False
-    weights = str(folder / Path(_WEIGHTS).name)
+    return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+
+
+@per_process
+def _load() -> tuple[Any, Any]:
+    from tokenizers import Tokenizer
+
+    folder = prepared(EMBEDDER.replace("/", "--"), _fetch)
     with loading(folder):
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        session = open_session(folder / Path(_WEIGHTS).name)
     tokenizer.no_padding()
     tokenizer.enable_truncation(_WINDOW)
     return tokenizer, session

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby, zip_longest
 from math import ceil
 
+from ruleout.language.blocks import CELL_BORDER
 from ruleout.language.quotes import Passage
 from ruleout.language.sentences import Span, count_words, lines, one_line, sentence_spans
 from ruleout.retrieval.blocks import Block, as_heading, heading_trail, joined, table_header, table_row
@@ -20,7 +21,6 @@ _DEEPEST_INDENT = 8
 _LETTERED = re.compile(r"\(?[a-z]\) ")
 """A clause's items are often typed as paragraphs."""
 _FENCE = "```"
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 _Piece = tuple[str, Block]
 """What a passage adds to the trail of headings, and its text."""
@@ -149,7 +149,7 @@ def _table_pieces(lead_in: Block | None, rows: Sequence[Block]) -> Iterator[_Pie
 def _cut_row(row: Block) -> Iterator[Block]:
     """A row too long for a passage is cut between columns. Each part keeps the first cell, which is its subject."""
     names, cells = (
-        [cell.strip().replace("\\|", "|") for cell in _CELL_BORDER.split(line)[1:-1]]
+        [cell.strip().replace("\\|", "|") for cell in CELL_BORDER.split(line)[1:-1]]
         for line in ((row.header or "").split("\n")[0], row.text)
     )
     columns = [(name, cell) for name, cell in zip_longest(names, cells, fillvalue="")]

@@ -67,6 +67,23 @@ class ClaimWeights(_Frozen):
     """The share of a claim's words that the passages must have. A small judge denies what it has not read of."""
 
 
+class ConditionWeights(_Frozen):
+    """For testing a fault's or a scheme's conditions against a person's facts. See scoring/clues.py for the inputs."""
+
+    entailed: tuple[float, ...] = ()
+    contradicted: tuple[float, ...] = ()
+    """Without these, the judge's odds stand as they are."""
+    number: tuple[float, ...] = (0.3, -0.3, 3.0, -3.0, 1.3, -1.2, 0.0, 0.9, 0.6, -1.1, -1.0)
+    holds_above: float = 0.7
+    fails_above: float = 0.8
+    fails_among_rivals_above: float = 0.8
+    """Where it only decides which candidates stay, and is not itself the answer No."""
+    easier_for_a_symptom: float = 0.0
+    easier_for_a_requirement: float = 0.0
+    harder_to_fail: float = 0.0
+    """How far the thresholds move when all the candidate's other conditions hold."""
+
+
 class Fit(_Frozen):
     """What `calibrate` found. It is applied after a run's last model call, so that it cannot change the run."""
 
@@ -128,11 +145,12 @@ class Calibration(_Frozen):
     excerpting: Excerpting | None = None
     holds_above: float = 0.7
     fails_above: float = 0.8
-    """As `entailed_above` and `contradicted_above`, for a condition that is tested against a person's facts."""
+    """As `entailed_above` and `contradicted_above`, for the condition of a rule that names no fault or scheme."""
     phrase_above: float = 0.8
     """The same for a condition that only names a kind of thing, which a model is too ready to judge."""
     shared_word: float = 0.0
-    """What a condition's log-odds of failing gain if the facts have one of its words, and lose if they have none."""
+    """What a condition's log-odds of failing gain if the facts have one of its words. They lose if they have none."""
+    conditions: ConditionWeights = ConditionWeights()
     fit: Fit | None = None
     claims: ClaimWeights = ClaimWeights()
 

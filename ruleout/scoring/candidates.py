@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NotRequired, TypedDict
 from ruleout.errors import BudgetError, CallError
 from ruleout.language.labels import is_no, labels_for
 from ruleout.language.quotes import Passage, Quote
+from ruleout.language.statements import Mark
 from ruleout.question import Problem
 
 Move = Literal["look again", "revive", "run-off", "plan again"]
@@ -50,8 +51,8 @@ class PremiseState(TypedDict):
     """For one that was judged on excerpts: how likely it must be entailed, or contradicted."""
     is_phrase: NotRequired[bool]
     """The condition names a kind of thing or person, and is no statement."""
-    outweighed: NotRequired[bool]
-    """Several other symptoms of its fault hold, so it fails only if that is clear."""
+    thresholds: NotRequired[list[float]]
+    """How likely a fault's or scheme's condition must be to hold, and to fail, given how its others stand."""
     optional: NotRequired[bool]
     """A symptom that only some cases show. It counts for its fault, and never against it."""
     key: NotRequired[str]
@@ -64,8 +65,9 @@ class SubjectState(TypedDict):
     name: str
     """Of the fault or scheme. Empty for the rule that a yes-or-no question asks about."""
     quotes: list[Quote]
-    is_section: bool
-    """The quotes are those that a search found, and the rest of their section belongs to it too."""
+    """The passage that the search found. For a rule, `gather` adds its neighbours."""
+    marks: NotRequired[list[Mark]]
+    """For a fault or scheme, what `gather` found of it."""
     diagnosis: bool
     """Its conditions are symptoms, of which a person may not have noticed every one."""
 

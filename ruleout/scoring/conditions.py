@@ -1,17 +1,23 @@
 """The logic of a situation, in three values: a condition holds, fails or is unknown. Silence is unknown, never no."""
 
 import math
+import operator
 from collections.abc import Collection
 from typing import NamedTuple
 
 from ruleout.language.grammar import as_question, content_words, coverage, is_negative
-from ruleout.scoring.calibration import Calibration
+from ruleout.scoring.calibration import Calibration, ConditionWeights
 from ruleout.scoring.candidates import Candidates, CandidateState, PremiseState, Standings, is_claim, ranked
+from ruleout.scoring.odds import softmax
 from ruleout.scoring.verdicts import for_and_against, verdict_of
 
-_SEVERAL = 2
+_HALF_SEEN = 0.5
+_CLEAR_LEAD = 0.6
+_FOR_AN_UNKNOWN = 0.25
+"""A fault is the one if over half its symptoms seem to be there, and it leads each rival by most of a symptom."""
+_SHARPNESS = 2.5
 _ENOUGH_SYMPTOMS = 0.6
-"""The share of a fault's symptoms that must be seen while a rival still fits."""
+"""The share of a fault's symptoms that must be seen for it to be among several that are right."""
 _ENOUGH_ALONE = 0.8
 """The same where one fault is asked about. Its rivals are not tested, and may have most of its symptoms."""
 _SAME_MATTER = 0.5
@@ -31,11 +37,8 @@ class Standing(NamedTuple):
 
 
 def standing_of(candidate: CandidateState, calibration: Calibration) -> Standing:
-    requirements: dict[int, list[PremiseState]] = {}
-    for premise in candidate["premises"]:
-        requirements.setdefault(premise.get("requirement", -1), []).append(premise)
     standing = Standing([], [], [])
-    for alternatives in requirements.values():
+    for alternatives in _requirements(candidate["premises"]).values():
         verdicts = {verdict_of(premise, calibration) for premise in alternatives}
         if "entailed" in verdicts:
             standing.held.append(alternatives)
@@ -58,6 +61,8 @@ def by_conditions(state: Standings, calibration: Calibration) -> Candidates:
         failed |= {other} if side in met else set()
     elif state["negated"]:
         chances, failed = {label: 1 - chance for label, chance in chances.items()}, met
+    elif state["problem"]["kind"] == "one" and all(candidates[label]["subject"]["diagnosis"] for label in chances):
+        chances = _shares({label: standings[label] for label in chances})
     tested = dict(chances)
     for label in candidates.keys() - tested.keys():
         if (parts := candidates[label]["combines"]) == []:
@@ -67,13 +72,6 @@ def by_conditions(state: Standings, calibration: Calibration) -> Candidates:
             chances[label] = math.prod(tested.get(part, 0.5) for part in parts) if parts else 0.5 ** len(candidates)
             failed |= {label} if failed.intersection(parts or ()) else set()
     total = 1.0 if state["problem"]["kind"] == "all" else max(1.0, sum(chances.values()))
-    if (
-        not state["negated"]
-        and total == 1.0
-        and state["problem"]["kind"] == "one"
-        and _one_fault_fits(candidates, standings)
-    ):
-        total = sum(chances.values())
     return {
         label: {**candidate, "probability": chances[label] / total, "fallen": label in failed}
         for label, candidate in candidates.items()
@@ -147,12 +145,6 @@ def _denies(premise: PremiseState) -> bool:
     return premise["denied"] != is_negative(premise["text"])
 
 
-def _one_fault_fits(candidates: Candidates, standings: dict[str, Standing]) -> bool:
-    """Then symptoms that nobody mentioned make it no less likely that the fault is among the candidates."""
-    faults = [standings[label] for label, c in candidates.items() if "subject" in c and c["subject"]["diagnosis"]]
-    return any(standing.held and not standing.failed for standing in faults)
-
-
 def _overlap(one: set[str], other: set[str]) -> float:
     return max(coverage(one, other), coverage(other, one))
 
@@ -170,34 +162,58 @@ def _explains(candidate: CandidateState, found: dict[str, Standing], label: str)
     own = found[label]
     if "subject" not in candidate or not candidate["subject"]["diagnosis"]:
         return _is_met(candidate, own)
-    rivals = [standing for other, standing in found.items() if other != label]
-    if any(not any(rival) for rival in rivals):  # Nothing is known of it, so nothing was tested.
-        return _is_met(candidate, own) and all(len(own.held) > len(rival.held) for rival in rivals)
-    best = max((len(rival.held) for rival in rivals), default=0)
-    return len(own.held) > best and (
-        (not rivals and own.share_held >= 0.5 and not _is_doubted(own))
-        or len(own.held) - best > 1
-        or _is_met(candidate, own)
-    )
+    odds = [_odds(alternatives) for part in own for alternatives in part]
+    is_seen = bool(own.held) and sum(support - objection / 2 for support, objection in odds) > _HALF_SEEN * len(odds)
+    return is_seen and all(_fit(own) - _fit(rival) > _CLEAR_LEAD for other, rival in found.items() if other != label)
 
 
-def _is_doubted(standing: Standing) -> bool:
-    """One of its unknown symptoms seems likelier to fail than not."""
-    return any(for_and_against(premise)[1] > 0.5 for alternatives in standing.unknown for premise in alternatives)
+def _fit(standing: Standing) -> float:
+    """About how many of a fault's symptoms are there, less those that are not."""
+    odds = [_odds(alternatives) for part in standing for alternatives in part]
+    return sum(support - objection for support, objection in odds) - _FOR_AN_UNKNOWN * len(standing.unknown)
 
 
 def _chance(standing: Standing) -> float:
-    """As likely as its weakest requirement. Each that is unknown halves that."""
-    against = [min(for_and_against(p)[1] for p in alternatives) for alternatives in standing.failed]
-    held = [max(for_and_against(p)[0] for p in alternatives) for alternatives in standing.held]
-    return min([1.0, *held, *(1 - chance for chance in against)]) * 0.5 ** (len(standing.unknown) or not any(standing))
+    """As likely as its weakest requirement. One that is unknown halves that, and more do more where few hold."""
+    known = [*(_odds(one)[0] for one in standing.held), *(1 - _odds(one)[1] for one in standing.failed)]
+    unknown = len(standing.unknown) or not any(standing)
+    return min([1.0, *known]) * (0.5 * (1 + len(standing.held)) / (unknown + len(standing.held)) if unknown else 1)
 
 
-def with_doubts(symptoms: list[PremiseState], calibration: Calibration, alone: bool) -> list[PremiseState]:
-    """Where several symptoms fit, one that seems not to must fail clearly, or it stays unknown.
+def _shares(standings: dict[str, Standing]) -> dict[str, float]:
+    """Of faults, by how well each fits. The rest is the chance that the fault is none of them."""
+    scores = [_SHARPNESS * (_fit(standing) - bool(standing.failed)) for standing in standings.values()]
+    return dict(zip(standings, softmax([*scores, -_SHARPNESS / 2]), strict=False))
 
-    A fault that is asked about `alone` has no rival to do better, so one symptom that fits is enough for that.
-    """
-    if sum(verdict_of(premise, calibration) == "entailed" for premise in symptoms) < _SEVERAL - alone:
-        return symptoms
-    return [{**premise, "outweighed": True} for premise in symptoms]
+
+def in_the_light_of_each_other(
+    premises: list[PremiseState], diagnosis: bool, alone: bool, weights: ConditionWeights
+) -> list[PremiseState]:
+    """Where a candidate's other conditions hold, a doubtful one more likely holds too, and must fail more clearly."""
+    leanings = {
+        number: operator.sub(*_odds(alternatives))
+        for number, alternatives in _requirements(premises).items()
+        if not alternatives[0].get("optional")
+    }
+    easier = weights.easier_for_a_symptom if diagnosis else weights.easier_for_a_requirement
+    fails_above = weights.fails_above if alone else weights.fails_among_rivals_above
+
+    def thresholds(premise: PremiseState) -> list[float]:
+        others = [leaning for number, leaning in leanings.items() if number != premise["requirement"]]
+        support = max(0.0, sum(others) / (len(others) or 1))
+        return [weights.holds_above - easier * support, fails_above + weights.harder_to_fail * support]
+
+    return [{**premise, "thresholds": thresholds(premise)} for premise in premises]
+
+
+def _requirements(premises: list[PremiseState]) -> dict[int, list[PremiseState]]:
+    requirements: dict[int, list[PremiseState]] = {}
+    for premise in premises:
+        requirements.setdefault(premise.get("requirement", -1), []).append(premise)
+    return requirements
+
+
+def _odds(alternatives: list[PremiseState]) -> tuple[float, float]:
+    """How likely one of them holds, and how likely all fail."""
+    supports, objections = zip(*map(for_and_against, alternatives), strict=True)
+    return max(supports), 0.0 if alternatives[0].get("optional") else min(objections)

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from ruleout.language.facts import read_facts
 from ruleout.language.grammar import as_question
-from ruleout.language.situations import asks_only_for_the_fault
-from ruleout.question import Problem
 from ruleout.result import CONTENDER, Outcome, Reason, Status, UnsureReason
 from ruleout.scoring.agreement import agree_on
 from ruleout.scoring.backtracking import can_afford, way_back
@@ -41,7 +39,7 @@ def decide(state: Trace, policy: Policy) -> Decision:
         return Decision("unsure", labels, "no_evidence")
     if candidates[0]["fallen"]:
         return Decision("none_survives", labels)
-    doubt = "no_evidence" if _is_an_untested_case(state["problem"]) else _doubt(state, policy, chosen)
+    doubt = "no_evidence" if state["problem"].get("is_untested") else _doubt(state, policy, chosen)
     if doubt and (back := way_back(state, policy)) and not can_afford(state, back[0]):
         doubt = "budget_spent"
     if doubt == "no_evidence" and policy.excerpting(state["problem"]) and is_open(state["problem"]):
@@ -69,11 +67,6 @@ def _by_conditions(state: Standings, calibration: Calibration, guess: list[str])
     if missing := missing_condition(state, calibration, asked):
         return Decision("unsure", guess, "needs_info", as_question(missing["text"]))
     return Decision("unsure", guess, "close_call")
-
-
-def _is_an_untested_case(problem: Problem) -> bool:
-    """It asks for the fault, and no symptoms were found to test. That a guide mentions a fault is no support for it."""
-    return problem["own_case"] and bool(read_facts(problem["facts"])) and asks_only_for_the_fault(problem["question"])
 
 
 def _without_candidates(state: Standings) -> Decision:

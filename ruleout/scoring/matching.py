@@ -1,6 +1,5 @@
-"""Decides which of a person's replies and numbers a condition is about."""
+"""Decides which of a person's replies a condition is about."""
 
-import math
 import re
 from collections.abc import Sequence
 
@@ -9,15 +8,13 @@ from ruleout.language.grammar import as_question, content_words, coverage, is_ne
 from ruleout.language.lexicon import is_a_person, singular
 from ruleout.language.quantities import comparable, find_quantities, within
 from ruleout.language.quotes import quoted
-from ruleout.scoring.candidates import Judgement, PremiseState
+from ruleout.scoring.candidates import PremiseState
 
 Replies = dict[tuple[str, str], bool]
 """By a condition's text and a reply's: whether the reply says that the condition holds."""
 
 _SAME_QUESTION = 0.9
 _SAME_MATTER = 0.4
-_CONFIRMED = 0.4
-_NEAR = 0.3
 
 
 def replies_to(conditions: Sequence[PremiseState], facts: Sequence[Fact]) -> Replies:
@@ -41,19 +38,6 @@ def restates_another(fact: Fact, condition: PremiseState, siblings: Sequence[Pre
     said = content_words(fact.statement)
     is_apart = bool(said) and not said & content_words(condition["text"]) and not find_quantities(fact.text)
     return is_apart and any(said == content_words(sibling["text"]) for sibling in siblings)
-
-
-def weighed_by_words(judgement: Judgement, condition: str, facts: str, weight: float) -> Judgement:
-    """A small model denies what it was not told, so a denial counts for less where the facts speak of other things."""
-    shares_a_word = content_words(condition) & content_words(facts)
-    against = judgement["contradicted"] * math.exp(weight if shares_a_word else -weight)
-    total = 1 - judgement["contradicted"] + against
-    return {**judgement, "entailed": judgement["entailed"] / total, "contradicted": against / total}
-
-
-def is_the_value_meant(restated: Judgement, nearness: float) -> bool:
-    """`restated` judges the condition with the person's own number in place of its limit."""
-    return restated["entailed"] >= _CONFIRMED or (nearness >= _NEAR and restated["contradicted"] < 0.5)
 
 
 def _asks_otherwise(fact: Fact, condition: str) -> bool:

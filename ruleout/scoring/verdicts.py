@@ -19,19 +19,22 @@ def for_and_against(premise: PremiseState) -> tuple[float, float]:
 
 
 def verdict_of(premise: PremiseState, calibration: Calibration) -> Verdict:
+    if "thresholds" in premise:
+        (support, objection), (holds_above, fails_above) = for_and_against(premise), premise["thresholds"]
+        if support > max(holds_above, objection):
+            return "entailed"
+        return "contradicted" if objection > max(fails_above, support) and not premise.get("optional") else "unknown"
     judgement = premise["judgement"]
     entailed_above, contradicted_above = calibration.entailed_above, calibration.contradicted_above
     if "settled_above" in premise:
         entailed_above = contradicted_above = premise["settled_above"]
     if "origin" in premise:
         entailed_above, contradicted_above = calibration.holds_above, calibration.fails_above
-        if premise.get("outweighed"):
-            contradicted_above = calibration.contradicted_above
         if premise.get("is_phrase"):
             entailed_above = contradicted_above = calibration.phrase_above
     if judgement and judgement["entailed"] > entailed_above:
         return "contradicted" if premise["denied"] else "entailed"
-    if judgement and judgement["contradicted"] > contradicted_above and not premise.get("optional"):
+    if judgement and judgement["contradicted"] > contradicted_above:
         return "entailed" if premise["denied"] else "contradicted"
     return "unknown"
 

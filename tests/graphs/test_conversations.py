@@ -103,7 +103,7 @@ def test_facts_are_counted_once_and_in_order(model, examples, thread, talk):
     ids=["options", "text", "documents"],
 )
 def test_the_first_options_and_context_are_kept(model, talk, first):
-    output = talk(ORANGE, "yes", graph=chat(model), **first)
+    output = talk(ORANGE, "The pump is humming.", graph=chat(model), **first)
 
     assert (output["result"].status, output["result"].answer_text) == ("answered", "Blocked filter")
     assert json.loads(json.dumps(marks := output["messages"][-1].response_metadata)) == marks
@@ -181,3 +181,11 @@ def test_a_review_of_a_situation_asks_the_model_nothing_more(model, thread, ques
 
     assert (result.status, standing(result), result.form, len(model.calls)) == (status, left, "situation", calls)
     assert not {"reconsider", "entail"} & {step.node for step in result.steps if step.round > 1}
+
+
+def test_a_later_fact_is_tested_only_on_the_conditions_that_it_speaks_of(talk, model):
+    talk(NO_COFFEE, "The pump is silent.")
+
+    on_the_pump = {claim.premise for claim, passages in model.called("judge") if "silent" in str(passages)}
+
+    assert on_the_pump and all("pump" in claim for claim in on_the_pump)

@@ -298,3 +298,15 @@ async def test_with_documents_a_key_is_disputed_only_with_a_quote(verdicts, keyw
     result = await asolve(QUESTION, CITIES, model=model, retriever=Shelf(), answer="C", **keywords)
 
     assert result.audit == audit
+
+
+def test_an_option_that_cannot_win_gets_a_brief_check(asked):
+    model = Scripted({"Oslo": 70, "Lima": 29, "Cairo": 1})
+
+    create_eliminator(model, max_rounds=0).invoke({**asked, "context": "It snows."})
+
+    assert {claim.candidate: claim.brief for claim, _ in model.called("judge")} == {
+        "Oslo": False,
+        "Lima": False,
+        "Cairo": True,
+    }

@@ -96,7 +96,7 @@ def test_the_follow_up_separates_the_survivors(diagnose):
 
 
 def test_a_failed_call_counts_against_nobody(diagnose):
-    result = diagnose("The display is blue.", Scripted(verdicts=lambda *_: CallError("it timed out")))
+    result = diagnose("The display has gone blue.", Scripted(verdicts=lambda *_: CallError("it timed out")))
 
     assert (result.status, result.unsure_reason, standing(result)) == ("unsure", "check_failed", list(FAULTS))
 

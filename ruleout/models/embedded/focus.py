@@ -25,7 +25,7 @@ def nearest_sentences(claim: Claim, passages: Sequence[Passage]) -> tuple[list[Q
         float(embed(quoted(quote)) @ embed(claim.premise)) + lift
         for quote, lift in zip(quotes, _lifts(claim, quotes), strict=True)
     ]
-    places = sorted(range(len(quotes)), key=lambda place: -scores[place])[:3]
+    places = sorted(range(len(quotes)), key=lambda place: -scores[place])[: 1 if claim.brief else 3]
     if sum(count_words(quoted(quotes[place])) for place in places) > _MOST_WORDS:
         places = places[:2]
     return [quotes[place] for place in places], [quotes[place] for place in sorted(places)]

@@ -17,7 +17,7 @@ from ruleout.models.embedded.t5 import T5
 from ruleout.models.prompts import Prompts, described, show_options, show_passages
 from ruleout.models.reasoner import Claim, Proposal
 from ruleout.question import Problem, preamble
-from ruleout.scoring.calibration import Calibration, ClaimWeights, Excerpting, Routing, Weights
+from ruleout.scoring.calibration import Calibration, ClaimWeights, ConditionWeights, Excerpting, Routing, Weights
 from ruleout.scoring.candidates import Judgement
 
 DEFAULT_MODEL = "google/flan-t5-large"
@@ -56,8 +56,18 @@ _FITTED = Calibration(
     excerpting=Excerpting(
         claim_words=70, answer_words=130, least_relevance=-7.5, surely_relevant=3, settled_above=0.8, answers_above=0.5
     ),
-    holds_above=0.75,
-    fails_above=0.65,
+    conditions=ConditionWeights(
+        entailed=(0.79, -0.23, 0.21, 2.33, 3.56, -0.94, 1.32, -1.51, 0.1, -2.81),
+        contradicted=(-0.07, 0.52, 0.57, 0.96, 2.68, 1.07, 1.22, 0.53, 0.6, -2.57),
+        number=(0.64, -0.25, 1.57, -1.42, 1.28, -1.16, -0.44, 0.88, 0.64, -1.12, -0.1),
+        fails_above=0.55,
+        fails_among_rivals_above=0.37,
+        easier_for_a_symptom=0.45,
+        easier_for_a_requirement=0.2,
+        harder_to_fail=0.35,
+    ),
+    holds_above=0.93,
+    fails_above=0.85,
     phrase_above=0.98,
     shared_word=1.0,
     link=0.42,

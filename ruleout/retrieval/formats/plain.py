@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from ruleout.language.blocks import CELL_BORDER
 from ruleout.language.sentences import TABLE_RULE, lines, one_line
 from ruleout.retrieval.blocks import BREAK, TITLE, Block, list_marker, table_header, table_row
 from ruleout.retrieval.sections import plain_headings
 
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*+\n)++")
 _ITEM = re.compile(r"([ \t]*)([-*+•◦▪‣●·]|\d{1,3}[.)]|\(\d{1,2}\)|\(?(?:[a-z]|[ivx]{2,4})\))[ \t]+(?=\S)")
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
 def plain_blocks(text: str) -> Iterator[Block]:
@@ -44,7 +44,7 @@ def _is_table_line(line: str) -> bool:
 
 
 def _table(rows: list[str]) -> Iterator[Block]:
-    cells = [[cell.strip().replace("\\|", "|") for cell in _CELL_BORDER.split(row.strip())[1:-1]] for row in rows]
+    cells = [[cell.strip().replace("\\|", "|") for cell in CELL_BORDER.split(row.strip())[1:-1]] for row in rows]
     rules = [bool(TABLE_RULE.fullmatch(row.replace("+", "|"))) for row in rows]
     headed = len(rows) > 2 and rules[1] and not rules[0]
     header = table_header(cells[0]) if headed else ""

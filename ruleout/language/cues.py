@@ -1,0 +1,40 @@
+"""Words around a marked condition that settle what it means, where the tagger may be in doubt."""
+
+import re
+from collections.abc import Collection
+
+from ruleout.language.grammar import has_a_negative
+
+_SPEAKS_AGAINST = re.compile(
+    r"n['’]t\b|\b(?:not?|never|cannot|unless|except|exclude\w*|out|instead|rather|else\w*|other\w*|just|only|unlikely"
+    r"|forget|clears?|normal|innocent)\b",
+    re.I,
+)
+_REFUSES = re.compile(
+    r"\bwe (?:will not|won['’]t|cannot|can['’]t|do not|don['’]t|never) (?:pay|help|fund|cover|accept|support)"
+    r" (?:anyone|anybody|those|people|\w+s) (?:who|whose|that) $",
+    re.I,
+)
+_REMEDY = re.compile(r"(?:the )?(?:fix|remedy|solution|cure|action|what to do|how to fix it|prevention)\W*", re.I)
+_SPARES = re.compile(r"\b(?:apart from|except(?: for)?|other than) (?:the |an? )?(.+)", re.I)
+
+
+def speaks_against(around: str) -> bool:
+    """A sign that rules a fault out has some such word around it."""
+    return bool(_SPEAKS_AGAINST.search(around))
+
+
+def turns_round(before: str) -> bool:
+    """Whether what follows must not hold: "on foot, without …" or "we will not pay anyone who …"."""
+    is_without = before.endswith(" without ") and not has_a_negative(before.removesuffix("without "))
+    return is_without or bool(_REFUSES.search(before))
+
+
+def heads_a_remedy(heading: str) -> bool:
+    return bool(_REMEDY.fullmatch(heading))
+
+
+def spared_by(sentence: str, names: Collection[str]) -> set[str]:
+    """Those that a rule for all leaves out: "…, apart from the Boat Grant". The names are in lower case."""
+    spared = _SPARES.search(sentence.lower())
+    return {name for name in names if spared and spared[1].startswith(name)}

@@ -1,0 +1,202 @@
+"""Makes whole statements of the words that were marked in a guide, and joins them by all, any and not."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, TypedDict
+
+from ruleout.language.asking import AUXILIARY
+from ruleout.language.conditions import (
+    Condition,
+    Requirements,
+    agreeing,
+    all_of,
+    any_of,
+    cut_clause,
+    distinct,
+    negation,
+)
+from ruleout.language.grammar import (
+    DETERMINER,
+    PREPOSITION,
+    PRONOUN,
+    opens_with_verb,
+    spelt_out,
+    subject_in_brief,
+    subject_of,
+)
+from ruleout.language.lexicon import can_be_an_adjective, is_a_person, is_mostly_a_verb, is_plural, singular, verb_form
+from ruleout.language.phrases import one_of
+from ruleout.language.quantities import find_quantities
+from ruleout.language.quotes import Quote
+
+Role = Literal["need", "bar", "may", "stem"]
+"""It must hold; it must not; only some cases show it; it is only the beginning of later marks."""
+Opening = Literal["", "you", "you are", "you have", "your", "it", "it is", "there is", "^", "~", "#"]
+"""What goes before the words: ^ is the subject of the last mark, ~ the last stem, and # the column's header."""
+
+_NEEDS_NO_ARTICLE = re.compile(
+    rf"(?:{DETERMINER}|{PRONOUN}|{PREPOSITION}|another|nothing|neither|something|one|two|little|few|only|\W?\d)\b", re.I
+)
+_TO_THE_READER = [
+    (r"\bI am\b", "you are"),
+    (r"\bI(?= [a-z])", "you"),
+    (r"\bmy\b", "your"),
+    (r"\b(?:their|his or her)\b", "your"),
+    (r"\bthey\b", "you"),
+]
+_BOUND = re.compile(r"\b(?:(min(?:imum)?|needed|required|qualifying)|max(?:imum)?|limit|cap|ceiling)\b\.? ?", re.I)
+_ALLOWED = re.compile(r" ?\b(?:allowed|accepted|permitted|included)\b", re.I)
+_NEEDED = re.compile(r" ?\b(?:required|needed|only)\b", re.I)
+
+
+class Mark(TypedDict):
+    """One thing that a guide says of a fault or scheme."""
+
+    statement: str
+    role: Role
+    is_alternative: bool
+    """It will do in place of the mark before it."""
+    origin: Quote
+
+
+def can_open(opening: Opening, words: str, has_a_stem: bool, header: str) -> bool:
+    """Whether grammar allows it before the words, as far as that is plain."""
+    is_a_subject = header and not re.match(r"(?:what|who|how|why)\b", header, re.I)
+    if (opening == "~" and not has_a_stem) or (opening == "#" and not is_a_subject):
+        return False
+    first = words.split()[0]
+    if re.fullmatch(f"{AUXILIARY}|be", first) or (
+        first.islower() and opens_with_verb(words) and verb_form(first) != "past"
+    ):
+        return opening in ("you", "it", "^", "~", "#")
+    is_a_clause = re.match(rf"(?:(?!that |which |who |when )[\w'’-]+ ){{1,4}}(?:{AUXILIARY}) ", words) or re.match(
+        rf"(?i:{PRONOUN}) ", words
+    )
+    return opening in ("", "your") if is_a_clause else True
+
+
+def statement_of(opening: Opening, words: str, before: str, stem: str) -> str:
+    """`before` is the statement of the last mark, and `stem` that of the last stem."""
+    words = _lowered(spelt_out(words))
+    for said, meant in _TO_THE_READER if opening.startswith("you") else _TO_THE_READER[:3]:
+        words = re.sub(said, meant, words)
+    match opening:
+        case "^":
+            # The guide's own verb agrees already, unless it follows a "must".
+            subject = _subject_in(before)
+            return (
+                f"{subject} {words}"
+                if subject != "you" and words.startswith("have ") and " are " in before
+                else agreeing(subject, words)
+            )
+        case "it":
+            return agreeing("it", words)
+        case "~":
+            stem = re.sub(r"^an? ", "the ", stem)
+            first = words.split()[0]
+            is_a_state = can_be_an_adjective(first) and not is_mostly_a_verb(first)  # "Feel the floor. If wet, …"
+            return f"{stem} {words}" if subject_of(f"{stem} x") else agreeing(stem or "it", "be " * is_a_state + words)
+        case "you":
+            return agreeing("you", words)
+        case "you are":
+            return f"you are {_one_person(words)}"
+        case "there is":
+            noun = re.split(rf" (?:{PREPOSITION}|or|when|that|\w+ing) ", words)[0].rpartition(" ")[2]
+            return f"there {'are' if is_plural(noun) and not re.match('an? ', words) else 'is'} {words}"
+        case "it is" if re.match(r"\w+days?\b", words):
+            return f"it is on {words}"
+        case "" | "#":
+            return _with_article(_without_must(words))
+    return f"{opening} {words}"
+
+
+def in_column(header: str, cell: str, is_a_fault: bool) -> tuple[str, bool] | None:
+    """What a cell says under its header, and whether it denies that: "Red" under "Lamp", "No" under "Pets allowed".
+
+    None where it sets no condition, as "No" under "Receipt required".
+    """
+    header, cell = _lowered(header.rstrip("?:")), _lowered(spelt_out(cell))
+    if (cell == "no" and _NEEDED.search(header)) or (cell == "yes" and _ALLOWED.search(header)):
+        return None
+    if cell in ("yes", "no", "required"):
+        thing = _ALLOWED.sub("", _NEEDED.sub("", header))
+        return (_with_article(thing) if is_a_fault or subject_of(thing) else f"you have {thing}"), cell == "no"
+    if not is_a_fault and (bound := _BOUND.search(header)):
+        header = _BOUND.sub("", header).strip() or "amount"
+        if re.fullmatch(r"none|no limit|any|n/a|unlimited|\W*", cell):
+            return None
+        if (numbers := find_quantities(cell)) and not any(quantity.is_limit for quantity in numbers):
+            cell = f"{'at least' if bound[1] else 'at most'} {cell}"
+    if is_a_fault and (own := subject_in_brief(cell)) and " " not in own and "," not in cell:
+        return _with_article(cell), False  # "Extruder clicks", under "Sound".
+    if header in ("age", "ages"):
+        return f"you are aged {cell}", False
+    subject, first = f"{'the' if is_a_fault else 'your'} {header}", cell.split()[0]
+    if (
+        subject_of(f"{subject} x")
+        or re.fullmatch(AUXILIARY, first)
+        or (verb_form(first) == "singular" and is_mostly_a_verb(first))
+    ):
+        return f"{subject} {cell}", False
+    return agreeing(subject, f"be {cell}"), False
+
+
+def requirements_from(marks: Sequence[Mark], are_symptoms: bool) -> Requirements:
+    groups: list[list[Requirements]] = []
+    for mark in marks:
+        own = _symptoms_in(mark) if are_symptoms else cut_clause(mark["statement"], mark["origin"])
+        if not (groups and mark["is_alternative"]):
+            groups.append([])
+        groups[-1].append(negation(own) if mark["role"] == "bar" else own)
+    return distinct(all_of(map(any_of, groups)))
+
+
+def _symptoms_in(mark: Mark) -> Requirements:
+    """ "The washing is damp and cold" is two, since a small model takes the one for both."""
+    pair = re.fullmatch(
+        r"(.+ (?:is|are|feels?|comes? out)) ([a-z]+) (?:and|but) (?:still )?([a-z]+)", mark["statement"]
+    )
+    is_two = pair and all(map(can_be_an_adjective, pair.groups()[1:]))
+    statements = [f"{pair[1]} {state}" for state in pair.groups()[1:]] if pair and is_two else [mark["statement"]]
+    return [[Condition(statement, mark["origin"], optional=mark["role"] == "may")] for statement in statements]
+
+
+def _without_must(clause: str) -> str:
+    subject, must, predicate = clause.partition(" must ")
+    return agreeing(subject, predicate) if must else clause
+
+
+def _subject_in(statement: str) -> str:
+    """Of "there are white grubs", it is "the white grubs"."""
+    if thing := re.match(rf"there (?:is|are) (?:an? )?(.+?)(?: (?:{PREPOSITION}) .*)?$", statement):
+        return f"the {thing[1]}"
+    return re.sub(r"^an? ", "the ", subject_of(statement) or "it")
+
+
+def _one_person(words: str) -> str:
+    """ "a full-time student aged 19" for "full-time students aged 19"."""
+    parts = words.split(" ")
+    ends = next(
+        (n for n, word in enumerate(parts[:4], 1) if is_a_person(word) or (is_plural(word) and word.isalpha())), 0
+    )
+    people = " ".join(parts[:ends])
+    if not ends or find_quantities(people) or re.search(rf"\b(?:{PREPOSITION}|{DETERMINER})\b|^\w+ing\b", people):
+        return words
+    others = [singular(word) if is_a_person(word) and parts[ends] == "or" else word for word in parts[ends:]]
+    return " ".join([one_of(people), *others])
+
+
+def _with_article(clause: str) -> str:
+    """A guide leaves it out of "Bit smokes"."""
+    subject = subject_in_brief(clause)
+    if not subject or _NEEDS_NO_ARTICLE.match(subject) or (opens_with_verb(clause) and not subject_of(clause)):
+        return clause
+    return clause if subject_of(clause) and is_plural(subject.split()[-1]) else f"the {clause}"
+
+
+def _lowered(text: str) -> str:
+    """Unless it opens with a name of several words, or with initials."""
+    is_a_word = re.match(r"[A-Z][a-z]*\b(?!-[A-Z])", text) and not re.match(
+        r"I |(?!The |An? |Your )\w+ [A-Z][a-z]", text
+    )
+    return text[0].lower() + text[1:] if is_a_word else text

@@ -1,0 +1,146 @@
+"""Reads a guide or a rule book: its faults or schemes, and what it says of each."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ruleout.language.blocks import blocks_of, last_heading
+from ruleout.language.cues import heads_a_remedy, spared_by, speaks_against, turns_round
+from ruleout.language.grammar import content_words, has_a_negative
+from ruleout.language.quotes import Passage, Quote, quoted
+from ruleout.language.segments import WORD, Segment, segments_of
+from ruleout.language.sentences import one_line
+from ruleout.language.statements import Mark, Role, can_open, in_column, statement_of
+from ruleout.language.subjects import named_by
+from ruleout.retrieval.tagging.decoding import MARK_BEGINS
+from ruleout.retrieval.tagging.inputs import Stretch
+from ruleout.retrieval.tagging.tagger import KINDS, OPENINGS, ROLES, Tagged, mean_of, ownership, tagged
+
+_OWNS = 0.5
+_UNGRAMMATICAL = 3.0
+"""What an opening loses in log-odds if it seems not to go with its words."""
+_SURE = 0.7
+_COULD_OWN = 0.15
+"""A mark that no name surely owns goes to the likeliest, unless even that falls short of this."""
+
+
+class Subject(NamedTuple):
+    name: str
+    is_a_fault: bool
+    marks: list[Mark]
+
+
+def subjects_in(passages: Sequence[Passage], known: Sequence[str] = ()) -> list[Subject]:
+    """In reading order. `known` names are looked for even where the tagger sees none. It blocks."""
+    return _subjects_in(json.dumps(passages), tuple(known))
+
+
+@lru_cache(maxsize=8)
+def _tagged(passages: str) -> Tagged | None:
+    segments = segments_of(json.loads(passages))
+    return tagged(segments) if segments else None
+
+
+@lru_cache(maxsize=64)
+def _subjects_in(passages: str, known: tuple[str, ...]) -> list[Subject]:
+    """Each candidate's branch and each turn of a conversation reads the same guide, so it is kept."""
+    if (found := _tagged(passages)) is None:
+        return []
+    if not (names := sorted([*found.names, *_missed(found, known)])):
+        return []
+    faults = [mean_of(found.scores.kinds, name).argmax() == KINDS.index("fault") for name in names]
+    keys = _keys(names, found.segments)
+    subjects: dict[str, Subject] = {}
+    for key, name, is_a_fault in zip(keys, names, faults, strict=True):
+        subjects.setdefault(key, Subject(one_line(name.text), bool(is_a_fault), []))
+    of_faults = 2 * sum(faults) > len(faults)
+    for stretch, mark, chances in zip(found.marks, _marks(found, of_faults), ownership(found, names), strict=True):
+        needed = min(_OWNS, max(chances.max(), _COULD_OWN))
+        owners = {key for key, chance in zip(keys, chances, strict=True) if chance >= needed}
+        if spared := spared_by(found.segments[stretch.segment].text, subjects):
+            owners = subjects.keys() - spared
+        # What is said before any fault is named, and of most of them, tells none apart. Often it describes health.
+        is_a_preface = stretch.first < names[0].first and of_faults and len(owners) > max(2, len(subjects) / 2)
+        for key in owners:
+            subjects[key].marks.extend([mark] if mark and not is_a_preface else [])
+    return [subject for subject in subjects.values() if subject.marks]
+
+
+def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
+    """One for each of the tagger's marks. None for a stem, and for a doubtful sign that would rule a fault out."""
+    before = stem = ""
+    last_passage = None
+    for stretch in found.marks:
+        segment, words = found.segments[stretch.segment], one_line(stretch.text).rstrip(",;")
+        role, origin = _role_of(found, stretch, of_faults), _origin(segment)
+        is_doubtful = of_faults and _certainty(found, stretch, role) < _SURE
+        doubts = [_UNGRAMMATICAL * (not can_open(one, words, bool(stem), segment.header)) for one in OPENINGS]
+        opening = OPENINGS[(mean_of(found.scores.openings, stretch) - doubts).argmax()]
+        if opening == "#" and segment.header:
+            if (said := in_column(segment.header, words, of_faults)) is None:
+                yield None
+                continue
+            before, is_denied = said
+            role = "bar" if is_denied else role
+        else:
+            before = statement_of(opening, words, before, stem)
+        is_alternative = bool(mean_of(found.scores.alternatives, stretch).argmax()) and segment.passage == last_passage
+        stem, last_passage = before if role == "stem" else stem, segment.passage
+        is_a_remedy = heads_a_remedy(segment.header or last_heading(origin["passage"]))
+        if role == "stem" or is_a_remedy or (is_doubtful and role == "bar"):
+            yield None
+        else:
+            role = "may" if is_doubtful else role
+            yield Mark(statement=before, role=role, is_alternative=is_alternative, origin=origin)
+
+
+def _role_of(found: Tagged, mark: Stretch, of_faults: bool) -> Role:
+    """The tagger's, unless the words around the mark plainly say otherwise."""
+    role, segment = ROLES[mean_of(found.scores.roles, mark).argmax()], found.segments[mark.segment]
+    before, around = segment.text.partition(mark.text)[0], quoted(_origin(segment)).replace(mark.text, "")
+    if role == "need" and turns_round(before) and not has_a_negative(mark.text):
+        return "bar"
+    return "need" if of_faults and role == "bar" and not speaks_against(around) else role
+
+
+def _certainty(found: Tagged, mark: Stretch, role: Role) -> float:
+    is_a_mark = mean_of(np.exp(found.scores.edges), mark)[MARK_BEGINS:].sum()
+    return float(is_a_mark * np.exp(mean_of(found.scores.roles, mark))[ROLES.index(role)])
+
+
+def _keys(names: Sequence[Stretch], segments: Sequence[Segment]) -> list[str]:
+    """The same for names of one thing. In running text, "a worn gasket" is the "Worn lid gasket" named before."""
+    keys: list[str] = []
+    wordings: dict[str, set[str]] = {}
+    for name in names:
+        segment, words = segments[name.segment], content_words(name.text)
+        is_in_passing = segment.kind in ("prose", "item") and not segment.text.startswith(name.text)
+        fuller = [key for key, wording in wordings.items() if words <= wording] if is_in_passing else []
+        keys.append(fuller[-1] if fuller else name.text.lower())
+        wordings.setdefault(keys[-1], words)
+    return keys
+
+
+def _missed(found: Tagged, known: Sequence[str]) -> Iterator[Stretch]:
+    """Where each known name stands that the tagger passed over: in a heading, or else where it first does."""
+    names = [name.text for name in found.names]
+    seen = {named_by(name, known) for name in names}
+    words = [(place, word[0].lower()) for place, one in enumerate(found.segments) for word in WORD.finditer(one.text)]
+    for name in (name for place, name in enumerate(known) if place not in seen):
+        wanted = WORD.findall(name.lower())
+        places = [
+            Stretch(words[first][0], first, first + len(wanted), name)
+            for first in range(len(words))
+            if wanted and [word for _, word in words[first : first + len(wanted)]] == wanted
+        ]
+        yield from sorted(places, key=lambda place: found.segments[place.segment].kind != "heading")[:1]
+
+
+def _origin(segment: Segment) -> Quote:
+    """What a person would quote for it: its sentence, its whole row, or its list with the lead-in."""
+    start, end = segment.quote["start"], segment.quote["end"]
+    blocks = blocks_of(segment.quote["passage"])
+    return next((b.quote for b in blocks if b.quote["start"] < end and start < b.quote["end"]), segment.quote)

@@ -1,0 +1,120 @@
+"""What it takes to qualify for the Boat Grant, however its rule book words it."""
+
+import pytest
+
+from ruleout.language.statements import requirements_from
+from ruleout.retrieval.guides import subjects_in
+from ruleout.retrieval.passages import cut_passages
+
+OTHER = "## Van Grant\nYou can apply if you own a van.\n"
+OWNS, KENT = ["you own a boat"], ["you live in Kent"]
+
+
+def required(book):
+    (grant,) = (s for s in subjects_in(cut_passages(book, "book.md", markdown=True)) if s.name == "Boat Grant")
+    requirements = requirements_from(grant.marks, grant.is_a_fault)
+    return sorted([f"{'not: ' * c.denied}{c.text}" for c in alternatives] for alternatives in requirements)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We'll pay £80 as long as you own a boat. You must live in Kent.", [KENT, OWNS]),
+        ("3.1 A member who owns a boat and lives in Kent shall pay half.", [KENT, OWNS]),
+        ("Sailors who own a boat save 10%.", [OWNS]),
+        ("Applicants must own a boat. Council tenants are not eligible.", [["not: you are a council tenant"], OWNS]),
+        ("No grant shall be paid for a boat over 9 metres.", [["not: it is a boat over 9 metres"]]),
+        ("We do not fund boats that are let to guests.", [["not: it is let to guests"]]),
+        ("We will refuse if you own a boat.", [["not: you own a boat"]]),
+        ("We will survey it at no charge if you own a boat.", [OWNS]),
+        ("Proof of address is required.", [["you have proof of address"]]),
+        ("It applies to you if you own a boat.", [OWNS]),
+        ("Eligibility: You own a boat.\n\nExclusions: Anyone who lives in Kent.", [["not: you live in Kent"], OWNS]),
+        ("### Who can apply\n- You own a boat\n### Exclusions\n- You live in Kent", [["not: you live in Kent"], OWNS]),
+        ("An applicant is eligible if the applicant:\n\n(a) owns a boat; and\n\n(b) lives in Kent.", [KENT, OWNS]),
+        ("You can apply if you own a boat. You can also apply if you live in Kent.", [[*OWNS, *KENT]]),
+        ("You must own a boat. If you are under 18, you must live in Kent.", [["not: you are under 18", *KENT], OWNS]),
+        ("We are sorry, but we cannot help if you own a boat.", [["not: you own a boat"]]),
+        ("You are exempt from the fee if you own a boat.", [OWNS]),
+        ("You do not pay the fee if you own a boat.", [OWNS]),
+        ("You must own a boat. It does not matter if you live in Kent. You can still apply if you work.", [OWNS]),
+        ("You must own a boat. Call us if you need help. Tyres must not be burned on site.", [OWNS]),
+    ],
+)
+def test_a_section(text, expected):
+    assert required(f"# Help\n## Boat Grant\n{text}\n{OTHER}") == expected
+
+
+@pytest.mark.parametrize(
+    "book",
+    [
+        f"# Help\nAll applicants must live in Kent.\n## Boat Grant\nYou must own a boat.\n{OTHER}",
+        f"# Help\n## Boat Grant\nYou must own a boat.\n{OTHER}## General\nYou must live in Kent.",
+        "| Scheme | Who can apply | Restrictions |\n|-|-|-|\n| Boat Grant | Anyone who owns a boat | Must live in "
+        "Kent |\n"
+        "| Van Grant | Anyone who owns a van | None |",
+        "| Scheme | Conditions | Processing time | Pets allowed |\n|-|-|-|-|\n"
+        "| Boat Grant | You own a boat; you live in Kent | 5 days | Yes |\n| Van Grant | You own a van | 2 days | No |",
+        "# Help\n## Can I get the Boat Grant?\nYes, if you own a boat and you live in Kent.\n"
+        "## Can I get the Van Grant?\nYes, if you own a van.",
+        "1. General. No grant shall be paid to anyone who does not live in Kent.\n2. Boat Grant. You must own a boat.\n"
+        "3. Van Grant. You must own a van.\n4. Appeals. You must be quick.",
+        "Dear all,\n\nThe Boat Grant is back. You can claim it if you own a boat and you live in Kent.\n\n"
+        "We also run a Van Grant. You qualify if you own a van.",
+    ],
+    ids=["rule for all", "general section", "table", "other columns", "questions", "numbered", "letter"],
+)
+def test_a_book(book):
+    assert required(book) == [KENT, OWNS]
+
+
+def test_a_rule_for_all_stays_whole_where_its_lines_were_wrapped():
+    opening = (
+        "# Grants\nPlease read these notes before you fill in the form. We will not pay\n"
+        "any grant if you have unpaid fines.\n\n"
+    )
+
+    assert required(f"{opening}## Boat Grant\nYou must own a boat.\n{OTHER}") == [["not: you have unpaid fines"], OWNS]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "If you own a boat, we will pay half, provided that (a) you live in Kent, and (b) it is wooden.",
+            [["it is wooden"], KENT, OWNS],
+        ),
+        (
+            "If your hull, mast or keel cracks within a year, we will pay.",
+            [["your hull, mast or keel cracks within a year"]],
+        ),
+        ("You must have a health, safety and care plan.", [["you have a health, safety and care plan"]]),
+        ("You qualify if you are unable to sail alone.", [["not: you can sail alone"]]),
+        ("You may claim within 30 days if you own a boat.", [["you claim within 30 days"], OWNS]),
+        ("You must own a boat. Where it costs more, you pay the difference.", [OWNS]),
+        ("You must own a boat. It is not available on Sundays.", [["not: it is on Sundays"], OWNS]),
+        ("As money is short, we will not pay anyone who owns a boat.", [["not: you own a boat"]]),
+        ("You qualify once you have completed five years.", [["you have completed at least five years"]]),
+        ("In every case you must own a boat.", [OWNS]),
+        ("A loan, paid back over 2 years. You must own a boat.", [OWNS]),
+        ("It is for people who are:\n\n- at least 16, and\n- retired", [["you are at least 16"], ["you are retired"]]),
+    ],
+)
+def test_a_sentence_is_cut_where_its_conditions_end(text, expected):
+    assert required(f"## Boat Grant\n{text}\n{OTHER}") == expected
+
+
+@pytest.mark.parametrize(("spared", "expected"), [("Boat", [OWNS]), ("Van", [["not: it is racing"], OWNS])])
+def test_a_rule_for_all_spares_only_the_scheme_that_it_names(spared, expected):
+    notes = f"## Notes\nNone of these grants is paid for racing, apart from the {spared} Grant.\n"
+
+    assert required(f"# Grants\n## Boat Grant\nYou must own a boat.\n{OTHER}{notes}") == expected
+
+
+def test_a_scheme_in_running_text_has_the_paragraphs_up_to_the_next():
+    book = (
+        "# Help\n## On the water\nThe Boat Grant is open to anyone who owns a boat.\n\n"
+        "We do not pay it if you live in Kent.\n\nThe Mast Grant is open to anyone who is retired.\n"
+    )
+
+    assert required(book) == [["not: you live in Kent"], OWNS]

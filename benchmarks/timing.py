@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import psutil
 
 from ruleout.models.embedded import reasoner, t5
-from ruleout.retrieval import reranking
+from ruleout.retrieval import guides, reranking
 from ruleout.retrieval.embedding import embed
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -28,7 +28,8 @@ def timed(model, afresh=True):
     if afresh:
         engine.scores.clear()
         embed.cache_clear()
-        reranking._logit.cache_clear()
+        for cached in (reranking._logit, guides._tagged, guides._subjects_in):
+            cached.cache_clear()
     started, busy = time.perf_counter(), engine.busy_seconds
     yield spent
     spent.wall, spent.model = time.perf_counter() - started, engine.busy_seconds - busy

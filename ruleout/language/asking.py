@@ -20,6 +20,12 @@ _RUNS_ON = re.compile(
     r"|what(?:['’]?s| is) (?:wrong|the (?:fault|problem|cause))\b)",
     re.I,
 )
+# "The trouble is it leaks" only looks like these, so they count in a hurried sentence alone, and near its end.
+_RUNS_ON_IN_HASTE = re.compile(
+    r"(?<! problem)(?<! thing)(?<! issue)(?<! trouble)(?<! reason)(?<! point)(?<! what)(?<! which)(?<! why)(?<! how)"
+    rf" {_FILLER}(?=(?:does (?:that|this) mean|could (?:it|this|that) be|(?:can|could|does|will|would) (?:s?he|they)"
+    rf"|is (?:it|that|this|s?he)|are they|is (?:my|our) \w+)(?: (?!{_VERB}\b)[\w'’-]+){{1,7}}\W*$)"
+)
 _SUBJECT = r"(?:I|we|you|he|she|they|it|that|this|these|the|an?|my|our|your|there|any\w*|\w+s)\b"
 _CLAUSE = re.compile(
     rf"when (?!{_VERB}\b)|(?:do not|don['’]?t (?!I\b|we\b))|(?:do|have) (?:a|the following)\b"
@@ -70,6 +76,8 @@ def split_sentence(sentence: str) -> tuple[str, str]:
     pauses = (pause for pause in _AFTER_A_PAUSE.finditer(sentence) if not _CLAUSE.match(sentence, pause.end()))
     pauses = (pause for pause in pauses if marked or _INVERTED.match(sentence, pause.end()))
     joints = [*list(pauses)[-1:], *_RUNS_ON.finditer(sentence)]
+    if not joints and sentence[:1].islower():
+        joints = [joint for joint in _RUNS_ON_IN_HASTE.finditer(sentence) if sentence.count(" ", 0, joint.start()) > 1]
     if joint := min(joints, key=lambda joint: joint.start(), default=None):
         return sentence[: joint.start()].rstrip(" ,;:-–—"), sentence[joint.end() :]
     return ("", sentence) if marked else (sentence, "")

@@ -16,6 +16,13 @@ _REFUSES = re.compile(
     re.I,
 )
 _REMEDY = re.compile(r"(?:the )?(?:fix|remedy|solution|cure|action|what to do|how to fix it|prevention)\W*", re.I)
+_BINDS = re.compile(
+    r"\b(?:must|needs?|only|(?:all|any|every|each)(?! (?:year|month|week|day))|none|no|not|cannot|requir\w+"
+    r"|\w*eligib\w+|qualif\w+|open|have to)\b",
+    re.I,
+)
+_ANY = re.compile(r"\b(?:any|one|either)(?: one| or more)? of\b|\beither:", re.I)
+_ALL = re.compile(r"\b(?:all|both|each)\b(?: of)?(?: the)? (?:these|following|conditions)\b", re.I)
 _SPARES = re.compile(r"\b(?:apart from|except(?: for)?|other than) (?:the |an? )?(.+)", re.I)
 
 
@@ -28,6 +35,17 @@ def turns_round(before: str) -> bool:
     """Whether what follows must not hold: "on foot, without …" or "we will not pay anyone who …"."""
     is_without = before.endswith(" without ") and not has_a_negative(before.removesuffix("without "))
     return is_without or bool(_REFUSES.search(before))
+
+
+def binds(around: str) -> bool:
+    """Whether an opening sentence sets a rule for all, and does not just say whom the schemes are meant to help."""
+    return bool(_BINDS.search(around))
+
+
+def lists_alternatives(lead_in: str) -> bool | None:
+    """Whether one of the items under it will do. None if it does not say."""
+    is_any, is_all = bool(_ANY.search(lead_in)), bool(_ALL.search(lead_in))
+    return None if is_any == is_all else is_any
 
 
 def heads_a_remedy(heading: str) -> bool:

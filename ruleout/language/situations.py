@@ -72,7 +72,7 @@ def asks_for_any(question: str) -> bool:
     return bool(re.search(r"\b(?:any\w*|something|which|is there an?|diagnose)\b", _asked(question), re.I))
 
 
-def asks_whether_it_is(asked: str) -> bool:
+def _asks_whether_it_is(asked: str) -> bool:
     """ "Is it scale?" or "Has the fuse blown?", and not "Is it allowed?" or "Can I?"."""
     about_a_thing = re.match(
         r"(?:is|are|was|has|have|could|might|did) (?:it|this|that|these|those|s?he|they|the|my|I got|I \w+ it)\b",
@@ -80,6 +80,14 @@ def asks_whether_it_is(asked: str) -> bool:
         re.I,
     )
     return bool(about_a_thing) and not asks_how_it_is(asked) and len(content_words(asked)) <= _LONGEST_NAME
+
+
+def asks_for_a_verdict(asked: str) -> bool:
+    """Of a guide to faults: "Is it scale?", "Does my fern have rot?" or "Do I need a new belt?"."""
+    asks_indirectly = re.match(
+        r"does (?:(?:that|this) mean|.* have)\b|do (?:I|we) need an? |am I \w+ing\b", asked, re.I
+    )
+    return _asks_whether_it_is(asked) or bool(asks_indirectly and not asks_how_it_is(asked))
 
 
 def asks_how_it_is(asked: str) -> bool:

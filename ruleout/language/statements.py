@@ -153,6 +153,9 @@ def requirements_from(marks: Sequence[Mark], are_symptoms: bool) -> Requirements
 
 def _symptoms_in(mark: Mark) -> Requirements:
     """ "The washing is damp and cold" is two, since a small model takes the one for both."""
+    if lacking := re.fullmatch(r"(.+ (?:on|in|over) [\w -]+) without (an? [\w -]+)", mark["statement"]):
+        parts = (lacking[1], False), (f"there is {lacking[2]}", True)
+        return [[Condition(text, mark["origin"], denied, optional=mark["role"] == "may")] for text, denied in parts]
     pair = re.fullmatch(
         r"(.+ (?:is|are|feels?|comes? out)) ([a-z]+) (?:and|but) (?:still )?([a-z]+)", mark["statement"]
     )

@@ -7,10 +7,10 @@ from ruleout.language.asking import split_asked
 from ruleout.language.combinations import combinations
 from ruleout.language.labels import is_no
 from ruleout.language.situations import (
+    asks_for_a_verdict,
     asks_for_the_excluded,
     asks_in_the_negative,
     asks_only_what_fits,
-    asks_whether_it_is,
 )
 from ruleout.language.wording import counted
 from ruleout.nodes.dependencies import Dependencies
@@ -60,7 +60,7 @@ def _yes_or_no(case: Case) -> Update:
         rule = rule_for(case, ranked)
     if rule is None:
         return _no_conditions(
-            problem, of_faults and bool(case.facts) and asks_whether_it_is(split_asked(case.asked)[0])
+            problem, of_faults and bool(case.facts) and asks_for_a_verdict(split_asked(case.asked)[0])
         )
     candidates = given_candidates(choices_of(problem))
     for candidate in candidates.values():

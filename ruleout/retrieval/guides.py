@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ruleout.language.blocks import blocks_of, last_heading
-from ruleout.language.cues import heads_a_remedy, spared_by, speaks_against, turns_round
+from ruleout.language.cues import binds, heads_a_remedy, lists_alternatives, spared_by, speaks_against, turns_round
 from ruleout.language.grammar import content_words, has_a_negative
 from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.segments import WORD, Segment, segments_of
@@ -63,7 +63,9 @@ def _subjects_in(passages: str, known: tuple[str, ...]) -> list[Subject]:
         if spared := spared_by(found.segments[stretch.segment].text, subjects):
             owners = subjects.keys() - spared
         # What is said before any fault is named, and of most of them, tells none apart. Often it describes health.
-        is_a_preface = stretch.first < names[0].first and of_faults and len(owners) > max(2, len(subjects) / 2)
+        is_a_preface = stretch.first < names[0].first and len(owners) > max(2, len(subjects) / 2)
+        if mark and is_a_preface and not of_faults:
+            is_a_preface = not binds(quoted(mark["origin"]).replace(stretch.text, ""))
         for key in owners:
             subjects[key].marks.extend([mark] if mark and not is_a_preface else [])
     return [subject for subject in subjects.values() if subject.marks]
@@ -72,9 +74,10 @@ def _subjects_in(passages: str, known: tuple[str, ...]) -> list[Subject]:
 def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
     """One for each of the tagger's marks. None for a stem, and for a doubtful sign that would rule a fault out."""
     before = stem = ""
-    last_passage = None
+    last = -1
     for stretch in found.marks:
         segment, words = found.segments[stretch.segment], one_line(stretch.text).rstrip(",;")
+        words += ")" * (words.count("(") > words.count(")"))
         role, origin = _role_of(found, stretch, of_faults), _origin(segment)
         is_doubtful = of_faults and _certainty(found, stretch, role) < _SURE
         doubts = [_UNGRAMMATICAL * (not can_open(one, words, bool(stem), segment.header)) for one in OPENINGS]
@@ -87,14 +90,33 @@ def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
             role = "bar" if is_denied else role
         else:
             before = statement_of(opening, words, before, stem)
-        is_alternative = bool(mean_of(found.scores.alternatives, stretch).argmax()) and segment.passage == last_passage
-        stem, last_passage = before if role == "stem" else stem, segment.passage
+        is_alternative = bool(mean_of(found.scores.alternatives, stretch).argmax())
+        is_alternative &= last >= 0 and found.segments[last].passage == segment.passage
+        if role == "need" and (listed := _by_its_lead_in(found.segments, stretch, last)) is not None:
+            is_alternative = listed
+        stem, last = before if role == "stem" else stem, stretch.segment
         is_a_remedy = heads_a_remedy(segment.header or last_heading(origin["passage"]))
         if role == "stem" or is_a_remedy or (is_doubtful and role == "bar"):
             yield None
         else:
             role = "may" if is_doubtful else role
             yield Mark(statement=before, role=role, is_alternative=is_alternative, origin=origin)
+
+
+def _by_its_lead_in(segments: Sequence[Segment], mark: Stretch, last: int) -> bool | None:
+    """Whether the first mark of an item is an alternative to the last item's. `last` is the last mark's segment."""
+    item, before = segments[mark.segment], segments[last]
+    if (
+        last < 0
+        or item.kind != "item"
+        or item.line == before.line
+        or (before.kind, before.depth) != ("item", item.depth)
+    ):
+        return None
+    for other in reversed(segments[: mark.segment]):
+        if other.kind != "item" or other.depth < item.depth:
+            return lists_alternatives(other.text) if other.line < before.line and other.text.endswith(":") else None
+    return None
 
 
 def _role_of(found: Tagged, mark: Stretch, of_faults: bool) -> Role:

@@ -15,10 +15,10 @@ from ruleout.language.sentences import count_words, one_line
 from ruleout.language.situations import (
     ABOUT_A_SUBJECT,
     asks_for_a_diagnosis,
+    asks_for_a_verdict,
     asks_for_their_kind,
     asks_how_it_is,
     asks_what_one_may_do,
-    asks_whether_it_is,
 )
 from ruleout.language.statements import Mark
 from ruleout.language.subjects import named_by
@@ -83,7 +83,7 @@ def subject_asked_about(case: Case, best: Passage) -> tuple[SubjectState | None,
     if subject.is_a_fault:
         # A fault may be asked about in the guide's other words for it.
         words = " ".join([subject.name, stated, *(mark["statement"] for mark in subject.marks)])
-        is_all = asks_whether_it_is(asked) or _is_all_that_is_asked(asked, words, False)
+        is_all = asks_for_a_verdict(asked) or _is_all_that_is_asked(asked, words, False)
         is_tested = bool(case.facts) and is_all and not (asks_what_one_may_do(asked) or asks_how_it_is(asked))
     else:
         is_tested = len(family) > 1 and _is_all_that_is_asked(asked, subject.name, bool(case.facts))

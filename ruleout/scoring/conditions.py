@@ -164,7 +164,10 @@ def _explains(candidate: CandidateState, found: dict[str, Standing], label: str)
         return _is_met(candidate, own)
     odds = [_odds(alternatives) for part in own for alternatives in part]
     is_seen = bool(own.held) and sum(support - objection / 2 for support, objection in odds) > _HALF_SEEN * len(odds)
-    return is_seen and all(_fit(own) - _fit(rival) > _CLEAR_LEAD for other, rival in found.items() if other != label)
+    rivals = [rival for other, rival in found.items() if other != label]
+    # With a symptom of its own still unknown, it may lead a half-seen rival only by having more of them listed.
+    is_contested = bool(own.unknown) and any(rival.share_held >= _HALF_SEEN for rival in rivals)
+    return is_seen and not is_contested and all(_fit(own) - _fit(rival) > _CLEAR_LEAD for rival in rivals)
 
 
 def _fit(standing: Standing) -> float:

@@ -8,7 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ruleout.language.blocks import blocks_of, last_heading
-from ruleout.language.cues import binds, heads_a_remedy, lists_alternatives, spared_by, speaks_against, turns_round
+from ruleout.language.cues import (
+    barred_by,
+    binds,
+    heads_a_remedy,
+    lists_alternatives,
+    spared_by,
+    speaks_against,
+    turns_round,
+)
 from ruleout.language.grammar import content_words, has_a_negative
 from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.segments import WORD, Segment, segments_of
@@ -82,6 +90,8 @@ def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
         is_doubtful = of_faults and _certainty(found, stretch, role) < _SURE
         doubts = [_UNGRAMMATICAL * (not can_open(one, words, bool(stem), segment.header)) for one in OPENINGS]
         opening = OPENINGS[(mean_of(found.scores.openings, stretch) - doubts).argmax()]
+        if barred_by(segment.text):
+            role, opening = "bar", "you are"
         if opening == "#" and segment.header:
             if (said := in_column(segment.header, words, of_faults)) is None:
                 yield None

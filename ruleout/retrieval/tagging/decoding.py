@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from ruleout.language.asking import AUXILIARY
+from ruleout.language.cues import barred_by
 from ruleout.language.grammar import DETERMINER, content_words
 from ruleout.language.segments import WORD, Segment
 from ruleout.retrieval.bert import Array
@@ -37,6 +38,10 @@ def stretches_in(segments: Sequence[Segment], edges: Array) -> tuple[list[Stretc
     names: list[Stretch] = []
     marks: list[Stretch] = []
     for place, (own, first) in enumerate(zip(words, starts, strict=False)):
+        if people := barred_by(segments[place].text):
+            start = first + segments[place].text.startswith("No ")
+            marks.append(Stretch(place, start, start + len(people.split()), people))
+            continue
         for edge, start, end in _runs(_likeliest_edges(odds[place], [word[0] for word in own])):
             text = segments[place].text[own[start].start() : own[end - 1].end()]
             certainty = np.exp(odds[place][start:end, _NAME if edge == NAME_BEGINS else _MARK]).sum(axis=1).mean()

@@ -27,6 +27,8 @@ def required(book):
         ("We do not fund boats that are let to guests.", [["not: it is let to guests"]]),
         ("We will refuse if you own a boat.", [["not: you own a boat"]]),
         ("We will survey it at no charge if you own a boat.", [OWNS]),
+        ("You must own a boat. Contractors can't claim.", [["not: you are a contractor"], OWNS]),
+        ("You must own a boat. No students.", [["not: you are a student"], OWNS]),
         ("Proof of address is required.", [["you have proof of address"]]),
         ("It applies to you if you own a boat.", [OWNS]),
         ("Eligibility: You own a boat.\n\nExclusions: Anyone who lives in Kent.", [["not: you live in Kent"], OWNS]),

@@ -39,7 +39,7 @@ _AMOUNT = re.compile(
     rf"(?P<unit>{_UNIT})(?![\w²])|(?![\w/]|[.:]\d))(?P<half> and a half)?)",
     re.I,
 )
-_RANGE = re.compile(r" ?(?:[-–—]|to|through|until|and) ?", re.I)
+_RANGE = re.compile(r" ?(?:[-–—]|to|through|until|till?|and) ?", re.I)
 _RATE = re.compile(rf"(?: \w+){{0,3}}?(?: (?:an?|per|each|every) |/)({_PERIOD})\b", re.I)
 _OLD = re.compile(r"[- ](?:old|of age)\b", re.I)
 _AGED = re.compile(

@@ -37,6 +37,7 @@ _PERSON = re.compile(
 )
 _DEADLINE = re.compile(r"within|in the (?:last|past)", re.I)
 _APPLIES = re.compile(r"\b(?:claim|appl|submit|report|return|request|made|file|told)")
+_IS_OWNED_SINCE = re.compile(r"\b(?:bought|had|fitted|installed) it(?: new)? (?:for |about |only )?\w+ \w+", re.I)
 _CLAUSE = re.compile(r"[,;] | (?:and|but) ")
 _LATELY = {
     "today": "0 days",
@@ -138,6 +139,8 @@ def _is_the_one(
     is_own = is_stated_as_an_age and _is_own_age(value, fact, clause)
     if limit.dimension == "age" or (value.dimension == "age" and _PERSON.search(condition)):
         whose = re.sub(r"^you are an? \w+", "you", condition[: limit.end + 12])
+        if not is_stated_as_an_age and _IS_OWNED_SINCE.search(clause) and not _PERSON.search(whose):
+            return True if not any(map(lexicon.is_a_person, whose.split())) else None
         if not is_stated_as_an_age:
             return None if not whose.startswith("you") or value.dimension == "number" else False
         if _DEPENDANT.search(whose):

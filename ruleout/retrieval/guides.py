@@ -30,7 +30,7 @@ from ruleout.retrieval.tagging.tagger import KINDS, OPENINGS, ROLES, Tagged, mea
 _OWNS = 0.5
 _UNGRAMMATICAL = 3.0
 """What an opening loses in log-odds if it seems not to go with its words."""
-_SURE = 0.7
+_SURE = 0.5
 _COULD_OWN = 0.15
 """A mark that no name surely owns goes to the likeliest, unless even that falls short of this."""
 

@@ -11,7 +11,7 @@ ITEMS = list(situations.guides(Path()))
 def test_the_guides_to_tune_and_to_report_have_twenty_valid_cases_each():
     sizes = Counter((item.part, item.settings["docs"]) for item in ITEMS)
 
-    assert sorted((part, size) for (part, _), size in sizes.items()) == [("report", 20)] * 12 + [("tune", 20)] * 48
+    assert sorted((part, size) for (part, _), size in sizes.items()) == [("report", 20)] * 12 + [("tune", 20)] * 72
     assert len({item.id for item in ITEMS}) == len(ITEMS)
     assert not any(Question.parse(item.question).extra for item in ITEMS)
 

@@ -18,6 +18,7 @@ from ruleout.scoring.proposals import Proposal, distinct
         ("the lamp is red whats wrong", ["the lamp is red"], "whats wrong"),
         ("my fern is wilting is it underwatered", ["my fern is wilting"], "is it underwatered"),
         ("the floor bounces does that mean rot", ["the floor bounces"], "does that mean rot"),
+        ("the winder slips is the gear worn", ["the winder slips"], "is the gear worn"),
         ("my son is 3 can he get a place", ["my son is 3"], "can he get a place"),
         ("the real trouble is it leaks", ["the real trouble is it leaks"], ""),
         ("what i noticed is that the pump is loud", [], "what i noticed is that the pump is loud"),

@@ -25,7 +25,8 @@ _RUNS_ON_IN_HASTE = re.compile(
     r"(?<! problem)(?<! thing)(?<! issue)(?<! trouble)(?<! reason)(?<! point)(?<! what)(?<! which)(?<! why)(?<! how)"
     rf" {_FILLER}(?=(?:does (?:that|this) mean|could (?:it|this|that) be|(?:can|could|does|will|would) (?:s?he|they)"
     rf"|is (?:it|that|this|s?he)|are they|did (?:i|we)|is (?:my|our) \w+"
-    rf"|is the(?= (?:\w+ ){{1,3}}(?:\w+ed|worn|broken|blown|dead|loose|stuck|flat|faulty)\W*$))(?: (?!{_VERB}\b)[\w'’-]+){{1,7}}\W*$)"
+    rf"|is the(?= (?:\w+ ){{1,3}}(?:\w+ed|worn|broken|blown|dead|loose|stuck|flat|faulty)\W*$))"
+    rf"(?: (?!{_VERB}\b)[\w'’-]+){{1,7}}\W*$)"
 )
 _SUBJECT = r"(?:I|we|you|he|she|they|it|that|this|these|the|an?|my|our|your|there|any\w*|\w+s)\b"
 _CLAUSE = re.compile(

@@ -25,7 +25,8 @@ _BINDS = re.compile(
 _ANY = re.compile(r"\b(?:any|one|either)(?: one| or more)? of\b|\beither:", re.I)
 _ALL = re.compile(r"\b(?:all|both|each)\b(?: of)?(?: the)? (?:these|following|conditions)\b", re.I)
 _BARS_PEOPLE = re.compile(
-    r"No ([a-z-]+s)\.?|([A-Z][a-z-]+(?: [a-z-]+)?) (?:can['’]t|cannot|may not) (?:claim|apply|join|get (?:it|this|one))\.?"
+    r"No ([a-z-]+s)\.?"
+    r"|([A-Z][a-z-]+(?: [a-z-]+)?) (?:can['’]t|cannot|may not) (?:claim|apply|join|get (?:it|this|one))\.?"
 )
 _SPARES = re.compile(r"\b(?:apart from|except(?: for)?|other than) (?:the |an? )?(.+)", re.I)
 

@@ -14,6 +14,7 @@ _PART_OF_A_SECTION = re.compile(
     re.I,
 )
 _NAMED = 0.5
+_LONGEST_NAME = 5  # content words
 
 
 def section_of(passage: Passage) -> str:
@@ -36,3 +37,13 @@ def named_by(text: str, names: Sequence[str]) -> int | None:
     ]
     best = max(scores, default=(0, 0))
     return scores.index(best) if best[0] >= 0.99 * _NAMED and scores.count(best) == 1 else None
+
+
+def could_be_named(options: Sequence[str], passages: Sequence[Passage]) -> set[str]:
+    """Those with half their words close together somewhere, as they would be in a fault's or scheme's name."""
+    words = [
+        stems for p in passages for word in f"{p['heading']} {p['text']}".split() if (stems := content_words(word))
+    ]
+    runs = [set().union(*words[first : first + _LONGEST_NAME]) for first in range(len(words))]
+    wordings = {option: content_words(option) for option in options}
+    return {option for option, own in wordings.items() if any(coverage(own, run) >= _NAMED for run in runs)}

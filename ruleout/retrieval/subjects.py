@@ -21,7 +21,7 @@ from ruleout.language.situations import (
     asks_what_one_may_do,
 )
 from ruleout.language.statements import Mark
-from ruleout.language.subjects import named_by
+from ruleout.language.subjects import could_be_named, named_by
 from ruleout.question import Problem
 from ruleout.retrieval.cases import Case
 from ruleout.retrieval.embedding import embed
@@ -52,15 +52,20 @@ def subjects_for(case: Case, options: Sequence[str]) -> list[tuple[str, SubjectS
             if len(family) > 1 and (case.problem.get("asks_what_fits") or asks_for_their_kind(case.asked, names)):
                 return [(found.subject.name, found.state) for found in _nearest(family, case)]
         return []
+    # Reading a guide is slow, and most questions with options are about none.
+    enough = max(2, len(options) / 2)
+    mentions = [(seed, could_be_named(options, window)) for seed, window in _windows(case, case.found)]
+    if len({option for _, mentioned in mentions for option in mentioned}) < enough:
+        return []
     everything: list[Found] = []
     matched: list[Found | None] = []
-    for guide in _guides(case, case.found):
+    for guide in _guides(case, [seed for seed, mentioned in mentions if mentioned]):
         everything += guide
         matched = [_meant_by(option, everything) for option in options]
         if all(matched):
             break
     names = [found.subject.name for found in matched if found]
-    if len(set(names)) < max(2, len(names), len(options) / 2):
+    if len(set(names)) < max(enough, len(names)):
         return []
     return [(option, found and found.state) for option, found in zip(options, matched, strict=True)]
 
@@ -133,15 +138,20 @@ def _window(seed: Passage, sources: Sources, problem: Problem) -> list[Passage]:
     return [passages[place] for place in sorted(outwards[: max(1, sum(total <= _WORDS_AT_ONCE for total in totals))])]
 
 
-def _guides(case: Case, seeds: Sequence[Passage]) -> Iterator[list[Found]]:
-    """The subjects around each passage that has not been read yet, as far as the allowance goes."""
+def _windows(case: Case, seeds: Sequence[Passage]) -> Iterator[tuple[Passage, list[Passage]]]:
+    """Each passage that is in no earlier window, with its own, as far as the allowance goes."""
     read: list[Passage] = []
     for seed in seeds:
         if sum(count_words(p["text"]) for p in read) < 2 * _WORDS_AT_ONCE and not any(
             (p["source"], p["text"]) == (seed["source"], seed["text"]) for p in read
         ):
-            read += _window(seed, case.sources, case.problem)
-            yield [Found(subject, seed) for subject in _read(seed, case.sources, case.problem)]
+            read += (window := _window(seed, case.sources, case.problem))
+            yield seed, window
+
+
+def _guides(case: Case, seeds: Sequence[Passage]) -> Iterator[list[Found]]:
+    for seed, _ in _windows(case, seeds):
+        yield [Found(subject, seed) for subject in _read(seed, case.sources, case.problem)]
 
 
 def _families(case: Case, seeds: Sequence[Passage]) -> Iterator[list[Found]]:

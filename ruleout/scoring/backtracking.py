@@ -27,8 +27,6 @@ _CLOSE = 0.4
 """The runner-up has at least this share of the leader's probability."""
 _NARROWLY = 0.1
 """A candidate fell narrowly if it has at least this share of the threshold."""
-_CLEAR = 0.88
-"""A second comparison hardly ever unseats a leader this probable."""
 _COULD_WIN = 0.25
 """With this share of the leader's prior, a candidate is worth a check in a fast run, or a second check."""
 _MOST_CHECKED = 12
@@ -92,7 +90,7 @@ def way_back(state: Trace, policy: Policy) -> tuple[Move, str] | None:
 
 def _can_hold_a_run_off(state: Standings, policy: Policy) -> bool:
     plain_rivals = not (stand_alone(state) or state["negated"] or is_open(state["problem"]))
-    # A second look has compared them in the opposite order, and Yes and No have no order.
+    # A second look compares them in the opposite order where that helps, and Yes and No have no order.
     asked_already = is_claim(state["problem"]) or "look again" in state["moves"]
     return plain_rivals and not asked_already and policy.weights(state["problem"]).run_off > 0
 
@@ -133,7 +131,7 @@ def lacks_only_a_quote(state: Standings, calibration: Calibration) -> bool:
     if state["round"] == 1 or state["moves"][-1] != "look again" or state["failure"]:
         return False
     leader = ranked(state)[0]
-    return leader["probability"] >= _CLEAR and not is_contradicted(leader, calibration)
+    return leader["probability"] >= calibration.compare_again_below and not is_contradicted(leader, calibration)
 
 
 def _last_plan_was_fruitful(state: Trace) -> bool:

@@ -140,6 +140,8 @@ class Calibration(_Frozen):
     """Where nothing is searched, so that an answer needs no quote."""
     answer_jointly_above: float = 0.0
     """For a choice that is answered on a quote: how sure the comparison and the check must be, taken together."""
+    compare_again_below: float = 0.88
+    """A leader that only lacks a quote is compared again on the second look, if it is less probable than this."""
     entailed_above: float = 0.5
     contradicted_above: float = 0.8
     excerpting: Excerpting | None = None

@@ -78,6 +78,7 @@ _FITTED = Calibration(
     answer_above=0.66,
     answer_unquoted_above=0.8,
     answer_jointly_above=0.975,
+    compare_again_below=0.0,  # With this model it swaps one guess for another, and makes none of them an answer.
     entailed_above=0.7,
     contradicted_above=0.94,
 )

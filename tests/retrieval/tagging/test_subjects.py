@@ -1,7 +1,7 @@
 import pytest
 
 from ruleout.language.quotes import quoted
-from ruleout.language.subjects import named_by
+from ruleout.language.subjects import could_be_named, named_by
 from ruleout.retrieval.guides import subjects_in
 from ruleout.retrieval.passages import cut_passages
 
@@ -45,3 +45,10 @@ def test_a_subject_is_named_by_words_that_only_it_has(asked, name):
     names = ["Travel Grant", "Book Grant"]
 
     assert named_by(asked, names) == (name and names.index(name))
+
+
+def test_an_option_could_be_a_name_only_if_its_words_stand_together():
+    text = "## Flat battery\nThe horn is weak.\n\nWorn cars start badly in cold wet winter weather, whatever the belt."
+    options = ["The battery is flat", "A worn drive belt", "Empty tank"]
+
+    assert could_be_named(options, cut_passages(text, "guide.md", markdown=True)) == {"The battery is flat"}

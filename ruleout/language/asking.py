@@ -2,6 +2,7 @@
 
 import re
 
+from ruleout.language.lexicon import can_be_an_adjective
 from ruleout.language.sentences import one_line, sentence_spans
 
 AUXILIARY = "is|are|was|were|am|do|does|did|can|could|will|would|shall|should|may|might|must|has|have|had"
@@ -39,6 +40,11 @@ _GOES_ON = re.compile(
     r"(?:[,;:]| [-–—]) (?=(?:I|I['’]?m|I['’]?ve|we|my|our|its?|the)\b)"
     r"|,? (?:if|when|as|since|because|given that|now that|although|even though) (?=(?:I|I['’]?m|we|my|our|it|the)\b)",
     re.I,
+)
+_PAUSE = re.compile(rf"(?:[,;]| [-–—]) (?!(?:and|or|please|thanks|then|{WH})\b)(?!.* or )", re.I)
+_NEEDS_NO_MORE = re.compile(r"\b(?:I|we)\b.* (?:get|claim|apply|qualify|eligible|entitled)(?: for| to)?$| wrong$", re.I)
+_CLIPPED = re.compile(
+    r"(?:been|got|had|no|never|aged|earn\w*|(?:work|live|livi)\w* (?:in|at|for|from|here|part|full|\d+))\b", re.I
 )
 _INVERTED = re.compile(
     rf"(?:(?:{WH})\b(?: \w+){{0,3}}? )?{_VERB} (?:I|we|you|he|she|they|it|that|this|the|my|our|there)\b|what['’]?s\b",
@@ -87,8 +93,19 @@ def split_sentence(sentence: str) -> tuple[str, str]:
 
 def split_asked(asked: str) -> tuple[str, str]:
     """The question itself, and the facts that it goes on to give: "can i apply, im 19", "Can I if I am 19?"."""
-    joint = _GOES_ON.search(asked)
+    joints = [_GOES_ON.search(asked), *filter(_opens_a_clipped_fact, list(_PAUSE.finditer(asked))[:1])]
+    joint = min(filter(None, joints), key=re.Match.start, default=None)
     return (asked[: joint.start()], asked[joint.end() :].rstrip(" ?")) if joint else (asked, "")
+
+
+def _opens_a_clipped_fact(pause: re.Match[str]) -> bool:
+    """ "can i get the loan, retired, no car", and not "Can I claim for meals, taxis and hotels?"."""
+    before, after = pause.string[: pause.start()], pause.string[pause.end() :]
+    if _NEEDS_NO_MORE.search(before):
+        return True
+    first = re.match(r"([a-z-]+)(?:,| and |\W*$)", after)
+    is_a_state = first and can_be_an_adjective(first[1]) and not can_be_an_adjective(before.rpartition(" ")[2])
+    return bool(re.search(r"\b(?:I|we)\b", before, re.I) and (is_a_state or _CLIPPED.match(after)))
 
 
 def split_message(message: str) -> tuple[list[str], str]:

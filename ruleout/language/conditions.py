@@ -55,6 +55,10 @@ _ALL = re.compile(r"\b(?:all|both|each|every)\b.*\b(?:following|these|below)\b|\
 _NONE_OF = re.compile(r"\b(?:none|neither) of\b| (?:not|never)(?: \w+)?(?: (?:any|either) of .*)?$")
 _SEVERAL_OF = re.compile(r"(?<!all )(?<!the )\b(two|three|2|3)(?: or more)? of (?:the following|these)", re.I)
 _POINTS_AT_THE_LIST = re.compile(r"\b(?:following|these|below)\b", re.I)
+TAKES_A_THING = (
+    r"\b(?!(?:if|unless|when|where|that|and|or|but|as|provided|meets?|satisf\w+|fulfill?s?|do|does|done|least)\b)\w+"
+)
+"""The word before "any of these", if the things in the list can follow it."""
 _PREFIX = re.compile(
     r"^.*\b(?:(?:is|are) \w+ing|is|are|was|were|have|has|get|receive|hold|own|on|in|at|for|to|with|by|from|of)"
     rf"(?= (?!(?:{DETERMINER})$|least|most))",
@@ -175,9 +179,8 @@ def cut_list(opening: str, items: Sequence[Item], origin: Quote, default: Joint)
     if _POINTS_AT_THE_LIST.search(prefix):
         if limits := [q for q in find_quantities(prefix) if q.dimension in ("date", "day of year", "duration")]:
             shared += _single(f"it happened {prefix[limits[0].start : limits[0].end]}", origin)
-        verb = re.match(
-            r"(.*\b(?:get|receive|be|are|is|in|for|on|hold)) (?:any|one|all|both|either|at least)\b", prefix
-        )
+        last = TAKES_A_THING if are_things(items) else r"\b(?:get|receive|be|are|is|in|for|on|hold)"
+        verb = re.match(rf"(.*?{last}) (?:any|one|all|both|either|at least)\b", prefix)
         prefix = verb[1] if verb else ""
     prefix = re.sub(r" ?\b(?:also|either|both|all)\b", "", prefix)
     parts = [_item(prefix, item, origin, default) for item in items]
@@ -217,10 +220,22 @@ def agreeing(subject: str, predicate: str) -> str:
     return f"{subject} {adverbs}{verb}{rest}"
 
 
-def _item(prefix: str, item: Item, origin: Quote, default: Joint) -> Requirements:
+def are_things(items: Sequence[Item]) -> bool:
+    """Whether they mean nothing without their lead-in. One may only look like a clause, as "rent arrears" does."""
+    clauses = sum(bool(subject_of(item.text)) or opens_with_verb(item.text) for item in items)
+    return bool(items) and 2 * clauses <= len(items) and not any(item.items for item in items)
+
+
+def item_text(item: Item) -> str:
+    """Its first sentence, as it would stand after the lead-in."""
     text = _ITEM_JOINT.sub("", spelt_out(item.text).partition(". ")[0]).strip()
     if text[1:2].islower() and (opens_with_verb(text) or re.match(rf"(?:{DETERMINER}|{PRONOUN})\b", text, re.I)):
         text = text[0].lower() + text[1:]
+    return text
+
+
+def _item(prefix: str, item: Item, origin: Quote, default: Joint) -> Requirements:
+    text = item_text(item)
     prefix = "you" if _THE_READER.fullmatch(prefix) else prefix
     stands_alone = re.match(rf"(?:{PRONOUN})\b", text) or (
         subject_of(text) and re.fullmatch(PRONOUN, prefix, re.I) and not opens_with_verb(text)

@@ -27,6 +27,7 @@ _NAMES_A_STATE = re.compile(r"(?:(it['’]?s|it is|they['’]?re|they are) )?((?
 _HEDGES = re.compile(
     r"maybe|perhaps|probably|possibly|sometimes|sure|unsure|always|never|not (?:really|yet|always)", re.I
 )
+_STATES_NOTHING = re.compile(rf"{_SPEAKER}|according to(?: [\w'’.-]+){{1,3}}", re.I)
 _SHORT_REPLY = 6
 _LONGEST_REPLY = 600  # characters
 
@@ -137,5 +138,5 @@ def _sentences(text: str, first: int, last: int) -> Iterator[tuple[int, int, str
     for start, end in sentence_spans(text[first:last]):
         sentence = text[first + start : first + end]
         stated = split_sentence(sentence)[0]
-        if re.search(r"\w\w", stated) and not is_pleasantry(stated) and not re.fullmatch(_SPEAKER, stated, re.I):
+        if re.search(r"\w\w", stated) and not is_pleasantry(stated) and not _STATES_NOTHING.fullmatch(stated):
             yield first + start, first + start + len(stated), "", None

@@ -21,6 +21,7 @@ from ruleout.language.grammar import opens_with_verb, spelt_out, subject_of
 from ruleout.language.lexicon import is_a_person, is_mostly_a_verb, verb_form
 from ruleout.language.phrases import RELATIVE, cut_noun_phrase, split_subject
 from ruleout.language.quotes import Passage, Quote
+from ruleout.language.slots import filled, has_a_blank, slot_in
 
 ELIGIBILITY = re.compile(
     r"\b(?:(?:in)?eligib\w+|(?:dis)?qualif(?:y|ies|ied)|entitle\w*|payable|available|open to|awarded|granted|excluded"
@@ -179,6 +180,13 @@ def in_plain_form(sentence: str) -> str:
 
 
 def read_rule(block: Block) -> Rule | None:
+    rule = (slot := slot_in(block)) and _read(block._replace(text=slot.sentence, items=[]))
+    if slot and rule and has_a_blank(rule.conditions + rule.exceptions):
+        return rule._replace(conditions=filled(rule.conditions, slot), exceptions=filled(rule.exceptions, slot))
+    return _read(block)
+
+
+def _read(block: Block) -> Rule | None:
     if (
         block.cells
         or (re.match(r"except as\b", block.text, re.I) and not block.items)
@@ -353,7 +361,9 @@ def _joint_of(opening: str, effect: str, block: Block) -> Joint:
         for kind, item in zip(kinds, block.items, strict=True)
     ) > len(kinds)
     last = opening.strip(" :").rpartition(" ")[2]
-    fill_one_slot = re.fullmatch(r"an?|for|in|on|of|from|by|to", last) or (last != "have" and is_mostly_a_verb(last))
+    fill_one_slot = re.fullmatch(r"an?|for|in|on|of|from|by|to|with", last) or (
+        last != "have" and is_mostly_a_verb(last)
+    )
     are_cases = re.search(r"\b(?:still|also|even)\b", effect)
     return (
         "any" if denies(effect) or are_cases or are_kinds or fill_one_slot or not ELIGIBILITY.search(effect) else "all"

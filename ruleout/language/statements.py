@@ -144,7 +144,7 @@ def in_column(header: str, cell: str, is_a_fault: bool) -> tuple[str, bool] | No
 def requirements_from(marks: Sequence[Mark], are_symptoms: bool) -> Requirements:
     groups: list[list[Requirements]] = []
     for mark in marks:
-        own = _symptoms_in(mark) if are_symptoms else cut_clause(mark["statement"], mark["origin"])
+        own = _symptoms_in(mark) if are_symptoms else cut_clause(_without_has_to(mark), mark["origin"])
         if not (groups and mark["is_alternative"]):
             groups.append([])
         groups[-1].append(negation(own) if mark["role"] == "bar" else own)
@@ -167,6 +167,13 @@ def _symptoms_in(mark: Mark) -> Requirements:
 def _without_must(clause: str) -> str:
     subject, must, predicate = clause.partition(" must ")
     return agreeing(subject, predicate) if must else clause
+
+
+def _without_has_to(mark: Mark) -> str:
+    """Of a requirement: "the van has to be taxed" is met if it is. But "you need to lie down" may be one as it is."""
+    subject, *predicate = re.split(r" (?:needs?|has|have) to ", mark["statement"], maxsplit=1)
+    is_a_duty = predicate and subject != "you" and subject == subject_of(f"{subject} is")
+    return agreeing(subject, *predicate) if is_a_duty else mark["statement"]
 
 
 def _subject_in(statement: str) -> str:

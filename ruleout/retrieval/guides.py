@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleout.language.blocks import blocks_of, last_heading
+from ruleout.language.blocks import last_heading
 from ruleout.language.cues import (
     barred_by,
     binds,
@@ -23,6 +23,7 @@ from ruleout.language.segments import WORD, Segment, segments_of
 from ruleout.language.sentences import one_line
 from ruleout.language.statements import Mark, Role, can_open, in_column, statement_of
 from ruleout.language.subjects import named_by
+from ruleout.retrieval.listed_things import block_of, listed_things
 from ruleout.retrieval.tagging.decoding import MARK_BEGINS
 from ruleout.retrieval.tagging.inputs import Stretch
 from ruleout.retrieval.tagging.tagger import KINDS, OPENINGS, ROLES, Tagged, mean_of, ownership, tagged
@@ -65,18 +66,32 @@ def _subjects_in(passages: str, known: tuple[str, ...]) -> list[Subject]:
     for key, name, is_a_fault in zip(keys, names, faults, strict=True):
         subjects.setdefault(key, Subject(one_line(name.text), bool(is_a_fault), []))
     of_faults = 2 * sum(faults) > len(faults)
-    for stretch, mark, chances in zip(found.marks, _marks(found, of_faults), ownership(found, names), strict=True):
+    marked = _marked(found, of_faults)
+    owned = ownership(found._replace(marks=[stretch for stretch, _ in marked]), names)
+    for (stretch, marks), chances in zip(marked, owned, strict=True):
         needed = min(_OWNS, max(chances.max(), _COULD_OWN))
         owners = {key for key, chance in zip(keys, chances, strict=True) if chance >= needed}
         if spared := spared_by(found.segments[stretch.segment].text, subjects):
             owners = subjects.keys() - spared
         # What is said before any fault is named, and of most of them, tells none apart. Often it describes health.
         is_a_preface = stretch.first < names[0].first and len(owners) > max(2, len(subjects) / 2)
-        if mark and is_a_preface and not of_faults:
-            is_a_preface = not binds(quoted(mark["origin"]).replace(stretch.text, ""))
+        if is_a_preface and not of_faults:
+            origin = quoted(marks[0]["origin"])
+            is_a_preface = not binds(origin if stretch.text.endswith(":") else origin.replace(stretch.text, ""))
         for key in owners:
-            subjects[key].marks.extend([mark] if mark and not is_a_preface else [])
+            subjects[key].marks.extend([] if is_a_preface else marks)
     return [subject for subject in subjects.values() if subject.marks]
+
+
+def _marked(found: Tagged, of_faults: bool) -> list[tuple[Stretch, list[Mark]]]:
+    """In reading order: the tagger's marks, and the lead-ins of the lists that it cannot read."""
+    lists = [] if of_faults else list(listed_things(found.segments, found.marks))
+    kept = [
+        (stretch, [mark])
+        for stretch, mark in zip(found.marks, _marks(found, of_faults), strict=True)
+        if mark and not any(stretch.segment in listed.segments for listed in lists)
+    ]
+    return sorted([*kept, *((listed.lead_in, listed.marks) for listed in lists)], key=lambda one: one[0].first)
 
 
 def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
@@ -172,7 +187,5 @@ def _missed(found: Tagged, known: Sequence[str]) -> Iterator[Stretch]:
 
 
 def _origin(segment: Segment) -> Quote:
-    """What a person would quote for it: its sentence, its whole row, or its list with the lead-in."""
-    start, end = segment.quote["start"], segment.quote["end"]
-    blocks = blocks_of(segment.quote["passage"])
-    return next((b.quote for b in blocks if b.quote["start"] < end and start < b.quote["end"]), segment.quote)
+    """What a person would quote for it."""
+    return (block_of(segment) or segment).quote

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ruleout.language.asking import split_message
+from ruleout.language.asking import split_asked, split_message
 from ruleout.language.forms import asks_for_a_statement, read_form
 from ruleout.language.listed_options import split_options
 from ruleout.language.negation import made_positive
@@ -79,3 +79,20 @@ def test_a_quoted_rules_clauses_are_no_options():
 @pytest.mark.parametrize("texts", [("3 weeks", "more than 3 weeks"), ("editor", "senior editor"), ("2 to 8", "8 to 2")])
 def test_proposals_that_differ_stay_apart(texts):
     assert [proposal.text for proposal in distinct([Proposal(text, 0.5) for text in texts])] == list(texts)
+
+
+@pytest.mark.parametrize(
+    ("asked", "given"),
+    [
+        ("can i get the loan, retired and living alone", "retired and living alone"),
+        ("which grants can i get, student, 19", "student, 19"),
+        ("can we book the hall - no alcohol, 40 people", "no alcohol, 40 people"),
+        ("whats wrong, red light", "red light"),
+        ("Can I claim for meals, taxis and hotels?", ""),
+        ("Can I wear red, white and blue?", ""),
+        ("which can i get, loan or grant", ""),
+        ("can i apply, please", ""),
+    ],
+)
+def test_clipped_facts_may_follow_the_question(asked, given):
+    assert split_asked(asked)[1] == given

@@ -15,6 +15,7 @@ def facts_in(text):
         ("im 19, can i apply", ["im 19"]),
         ("Hello there. I own a boat. Thanks!", ["I own a boat."]),
         ("Can I apply? Thanks!", []),
+        ("According to the author, when did it sink?", []),
         ("Is the lamp red? No, it is green.", ["Is the lamp red? No,", "it is green."]),
     ],
 )

@@ -29,6 +29,7 @@ def required(book):
         ("We will survey it at no charge if you own a boat.", [OWNS]),
         ("You must own a boat. Contractors can't claim.", [["not: you are a contractor"], OWNS]),
         ("You must own a boat. No students.", [["not: you are a student"], OWNS]),
+        ("The boat has to be insured.", [["the boat is insured"]]),
         ("Proof of address is required.", [["you have proof of address"]]),
         ("It applies to you if you own a boat.", [OWNS]),
         ("Eligibility: You own a boat.\n\nExclusions: Anyone who lives in Kent.", [["not: you live in Kent"], OWNS]),
@@ -120,3 +121,40 @@ def test_a_scheme_in_running_text_has_the_paragraphs_up_to_the_next():
     )
 
     assert required(book) == [["not: you live in Kent"], OWNS]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("You can apply if you live in one of these towns:\n- Deal\n- Rye", [["you live in Deal", "you live in Rye"]]),
+        (
+            "You qualify if you use any of these at sea, unless you own a boat:\n- a net\n- a line",
+            [["not: you own a boat"], ["you use a net at sea", "you use a line at sea"]],
+        ),
+        (
+            "Applicants must not have any of the following:\n- rent arrears\n- a fine",
+            [["not: you have a fine"], ["not: you have rent arrears"]],
+        ),
+        (
+            "You are not eligible if you work for:\n- the council\n- a bank",
+            [["not: you work for a bank"], ["not: you work for the council"]],
+        ),
+        ("You can apply if you keep:\n- sheep\n- goats", [["you keep sheep", "you keep goats"]]),
+        (
+            "You qualify if you have been diagnosed with:\n- asthma\n- gout",
+            [["you have been diagnosed with asthma", "you have been diagnosed with gout"]],
+        ),
+        (
+            "To qualify you must:\n- own a boat\n- play one of these sports:\n  - polo\n  - golf",
+            [OWNS, ["you play polo", "you play golf"]],
+        ),
+        (
+            "You can apply if you own a boat. You can also apply if you work at one of these ports:\n- Dover\n- Hull",
+            [[*OWNS, "you work at Dover", "you work at Hull"]],
+        ),
+        ("You must own a boat. The grant can be spent on any of these:\n- paint\n- rope", [OWNS]),
+        ("You must own a boat. Call us if you need any of these:\n- large print\n- an interpreter", [OWNS]),
+    ],
+)
+def test_a_list_of_bare_things_completes_its_lead_in(text, expected):
+    assert required(f"# Help\n## Boat Grant\n{text}\n{OTHER}") == expected

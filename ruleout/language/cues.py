@@ -28,6 +28,7 @@ _BARS_PEOPLE = re.compile(
     r"No ([a-z-]+s)\.?"
     r"|([A-Z][a-z-]+(?: [a-z-]+)?) (?:can['’]t|cannot|may not) (?:claim|apply|join|get (?:it|this|one))\.?"
 )
+_ERROR_CODE = re.compile(r"\b(?:code|error|shows?|reads?)\b.*\b[A-Z]{1,3}-?\d{1,3}$")
 _SPARES = re.compile(r"\b(?:apart from|except(?: for)?|other than) (?:the |an? )?(.+)", re.I)
 
 
@@ -67,3 +68,8 @@ def spared_by(sentence: str, names: Collection[str]) -> set[str]:
     """Those that a rule for all leaves out: "…, apart from the Boat Grant". The names are in lower case."""
     spared = _SPARES.search(sentence.lower())
     return {name for name in names if spared and spared[1].startswith(name)}
+
+
+def names_an_error_code(symptom: str) -> bool:
+    """ "the display shows E2", by which the machine itself says what its fault is."""
+    return bool(_ERROR_CODE.search(symptom))

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Collection
 from typing import NamedTuple
 
+from ruleout.language.cues import names_an_error_code
 from ruleout.language.grammar import as_question, content_words, coverage, is_negative
 from ruleout.scoring.calibration import Calibration, ConditionWeights
 from ruleout.scoring.candidates import Candidates, CandidateState, PremiseState, Standings, is_claim, ranked
@@ -15,6 +16,8 @@ _HALF_SEEN = 0.5
 _CLEAR_LEAD = 0.6
 _FOR_AN_UNKNOWN = 0.25
 """A fault is the one if over half its symptoms seem to be there, and it leads each rival by most of a symptom."""
+_BEYOND_HALF = 0.2
+"""While a rival stands, a faint hint of the other half is not enough."""
 _SHARPNESS = 2.5
 _ENOUGH_SYMPTOMS = 0.6
 """The share of a fault's symptoms that must be seen for it to be among several that are right."""
@@ -162,9 +165,12 @@ def _explains(candidate: CandidateState, found: dict[str, Standing], label: str)
     own = found[label]
     if "subject" not in candidate or not candidate["subject"]["diagnosis"]:
         return _is_met(candidate, own)
-    odds = [_odds(alternatives) for part in own for alternatives in part]
-    is_seen = bool(own.held) and sum(support - objection / 2 for support, objection in odds) > _HALF_SEEN * len(odds)
     rivals = [rival for other, rival in found.items() if other != label]
+    if not rivals and any(len(one) == 1 and names_an_error_code(one[0]["text"]) for one in own.held):
+        return True
+    odds = [_odds(alternatives) for part in own for alternatives in part]
+    needed = _HALF_SEEN * len(odds) + _BEYOND_HALF * (bool(rivals) and len(own.held) <= len(own.unknown))
+    is_seen = bool(own.held) and sum(support - objection / 2 for support, objection in odds) > needed
     # With a symptom of its own still unknown, it may lead a half-seen rival only by having more of them listed.
     is_contested = bool(own.unknown) and any(rival.share_held >= _HALF_SEEN for rival in rivals)
     return is_seen and not is_contested and all(_fit(own) - _fit(rival) > _CLEAR_LEAD for rival in rivals)

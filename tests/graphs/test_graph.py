@@ -258,6 +258,15 @@ async def test_a_clear_leader_without_a_quote_is_searched_for_but_not_compared_a
     assert (moves(result), result.status, len(model.called("compare"))) == (["look again"], "answered", 1)
 
 
+@pytest.mark.parametrize(("below", "comparisons"), [(0.88, 2), (0.0, 1)])
+async def test_a_models_calibration_says_whether_a_doubtful_leader_is_compared_again(below, comparisons):
+    model = Scripted({"Oslo": 4})
+    model.calibration = model.calibration.model_copy(update={"compare_again_below": below})
+    result = await asolve(QUESTION, CITIES, model=model, retriever=DEEP_SHELF)
+
+    assert (moves(result), len(model.called("compare"))) == (["look again"], comparisons)
+
+
 async def test_fast_effort_goes_back_only_for_a_refuted_leader():
     silent = await asolve(QUESTION, CITIES, model=Scripted({"Oslo": 2}), retriever=DEEP_SHELF, effort="fast")
     model = Scripted({"Oslo": 30}, {"Oslo": CONTRADICTED, "Lima": ENTAILED})

@@ -2,7 +2,7 @@
 
 import pytest
 from literal import FAULTS, literal_model, standing
-from scripted import Scripted, Shelf
+from scripted import CONTRADICTED, ENTAILED, UNKNOWN, Scripted, Shelf
 
 from ruleout import solve
 from ruleout.errors import CallError
@@ -154,3 +154,19 @@ def test_one_of_a_faults_symptoms_cannot_rule_it_out():
     doubting = Scripted(verdicts=lambda condition, _: (0.95, 0.01) if "coffee" in condition else (0.01, 0.95))
 
     assert standing(solve("No coffee comes out. What is the fault?", FAULTS, model=doubting)) == list(FAULTS)
+
+
+def test_an_error_code_settles_the_fault():
+    faults = {"Airlock": "The display shows E1. The pump hums.", "Leak": "The display shows E2. The floor is wet."}
+    model = Scripted(verdicts=lambda text, _: ENTAILED if "E2" in text else CONTRADICTED if "E1" in text else UNKNOWN)
+    result = solve("The display shows E2. What is the fault?", faults, model=model)
+
+    assert (result.status, result.answer_text) == ("answered", "Leak")
+
+
+def test_half_of_a_faults_symptoms_do_not_settle_it_while_a_rival_stands():
+    faults = {"Fuse": "The kettle is cold. The lamp is off.", "Element": "The lamp is on. The base smells."}
+    odds = {"cold": (1.0, 0.0), "off": (0.1, 0.0)}
+    model = Scripted(verdicts=lambda text, _: odds.get(text.rstrip(".").split()[-1], (0.0, 0.0)))
+
+    assert solve("The kettle is cold. What is the fault?", faults, model=model).unsure_reason == "needs_info"

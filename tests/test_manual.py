@@ -48,7 +48,7 @@ def clone(tmp_path, monkeypatch, small_model):
     monkeypatch.setattr("ruleout.models.embedded.reasoner.DEFAULT_MODEL", small_model.removeprefix("local:"))
 
 
-@pytest.mark.parametrize("page", filter(commands_in, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(commands_in, PAGES)), ids=lambda page: page.name)
 def test_its_commands_run(page, clone, cli, monkeypatch):
     for piped, line in commands_in(page):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped.encode())))
@@ -58,7 +58,7 @@ def test_its_commands_run(page, clone, cli, monkeypatch):
         assert output + errors
 
 
-@pytest.mark.parametrize("page", filter(programs_in, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(programs_in, PAGES)), ids=lambda page: page.name)
 def test_its_programs_run(page, clone):
     names = {"answer": "Employees get 25 days of paid leave."}
     for program in programs_in(page):

@@ -22,6 +22,7 @@ def chat(cli, examples, monkeypatch):
 
 
 def test_piped_lines_are_one_conversation(chat):
+    chat(ORANGE)  # A first run announces its downloads.
     status, output, errors = chat(f"hello\n{ORANGE}\r\n\nno\nthanks")
 
     assert (status, errors) == (0, "")

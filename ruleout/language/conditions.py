@@ -27,8 +27,9 @@ from ruleout.language.lexicon import (
     third_person,
     verb_form,
 )
+from ruleout.language.minimums import with_minimums
 from ruleout.language.quantities import Quantity, find_quantities
-from ruleout.language.quotes import Quote
+from ruleout.language.quotes import Quote, quoted
 
 Joint = Literal["all", "any"]
 
@@ -265,9 +266,7 @@ def _single(text: str, origin: Quote, key: str = "") -> Requirements:
         return []
     text = re.sub(r"^(?:you have )?(?:The|Your|You|An?|It|They)\b", lambda first: first[0].lower(), text)
     text = re.sub(r"^the (?:applicant|claimant|passenger|member|customer)'s ", "your ", text, flags=re.I)
-    text = re.sub(
-        r"\b(completed|served|accrued|built up) (?=[\w-]+ (?:year|month|week|hour)s?\b(?! or))", r"\1 at least ", text
-    )
+    text = with_minimums(text, quoted(origin))
     text = as_statement(text) if _THE_READER.fullmatch(subject_of(text) or "") else text
     positive = without_not(re.sub(r"\b(is|are) unable to ", r"can not ", text, count=1))
     return [[Condition(positive or text, origin, positive is not None, key)]]

@@ -72,8 +72,8 @@ _BOUNDS_BEFORE = {
 }
 _BOUNDS_IN_TIME = {_ABOVE: "after", _AT_LEAST: "from|since", _BELOW: "before|prior to", _AT_MOST: "by|until"}
 _BOUND_AFTER = re.compile(
-    r"(?: \w+){0,2}?,? (?:or|and) (?:(over|more|older|above|longer|later|higher|greater|up|after)"
-    r"|(under|less|fewer|younger|below|shorter|earlier|lower|before))\b(?! than)"
+    r"(?: \w+){0,2}?,? (?:or|and) (?:(over|more|older|above|longer|later|higher|greater|larger|bigger|up(?:wards?)?"
+    r"|after|(?<=% or )better)|(under|less|fewer|younger|below|shorter|earlier|lower|smaller|before))\b(?! than)"
     r"|(\+)| (?:at (least)|(?:at most|max)\b)",
     re.I,
 )

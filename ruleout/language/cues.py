@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 
 from ruleout.language.grammar import has_a_negative
-from ruleout.language.lexicon import is_a_person
 
 _SPEAKS_AGAINST = re.compile(
     r"n['’]t\b|\b(?:not?|never|cannot|unless|except|exclude\w*|out|instead|rather|else\w*|other\w*|just|only|unlikely"
@@ -24,10 +23,6 @@ _BINDS = re.compile(
 )
 _ANY = re.compile(r"\b(?:any|one|either)(?: one| or more)? of\b|\beither:", re.I)
 _ALL = re.compile(r"\b(?:all|both|each)\b(?: of)?(?: the)? (?:these|following|conditions)\b", re.I)
-_BARS_PEOPLE = re.compile(
-    r"No ([a-z-]+s)\.?"
-    r"|([A-Z][a-z-]+(?: [a-z-]+)?) (?:can['’]t|cannot|may not) (?:claim|apply|join|get (?:it|this|one))\.?"
-)
 _ERROR_CODE = re.compile(r"\b(?:code|error|shows?|reads?)\b.*\b[A-Z]{1,3}-?\d{1,3}$")
 _SPARES = re.compile(r"\b(?:apart from|except(?: for)?|other than) (?:the |an? )?(.+)", re.I)
 
@@ -41,12 +36,6 @@ def turns_round(before: str) -> bool:
     """Whether what follows must not hold: "on foot, without …" or "we will not pay anyone who …"."""
     is_without = before.endswith(" without ") and not has_a_negative(before.removesuffix("without "))
     return is_without or bool(_REFUSES.search(before))
-
-
-def barred_by(sentence: str) -> str | None:
-    """Who, in a sentence as curt as "Contractors can't claim."."""
-    people = (barred := _BARS_PEOPLE.fullmatch(sentence)) and (barred[1] or barred[2])
-    return people if people and is_a_person(people.split()[-1].lower()) else None
 
 
 def binds(around: str) -> bool:

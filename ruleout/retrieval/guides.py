@@ -9,7 +9,6 @@ import numpy as np
 
 from ruleout.language.blocks import last_heading
 from ruleout.language.cues import (
-    barred_by,
     binds,
     heads_a_remedy,
     lists_alternatives,
@@ -17,7 +16,9 @@ from ruleout.language.cues import (
     speaks_against,
     turns_round,
 )
+from ruleout.language.exclusions import barred_by
 from ruleout.language.grammar import content_words, has_a_negative
+from ruleout.language.lexicon import is_a_person
 from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.segments import WORD, Segment, segments_of
 from ruleout.language.sentences import one_line
@@ -105,8 +106,8 @@ def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
         is_doubtful = of_faults and _certainty(found, stretch, role) < _SURE
         doubts = [_UNGRAMMATICAL * (not can_open(one, words, bool(stem), segment.header)) for one in OPENINGS]
         opening = OPENINGS[(mean_of(found.scores.openings, stretch) - doubts).argmax()]
-        if barred_by(segment.text):
-            role, opening = "bar", "you are"
+        if barred := barred_by(found.segments, stretch.segment):
+            role, opening = "bar", "you are" if is_a_person(barred.split()[-1]) else opening
         if opening == "#" and segment.header:
             if (said := in_column(segment.header, words, of_faults)) is None:
                 yield None

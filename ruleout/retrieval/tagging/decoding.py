@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 
 from ruleout.language.asking import AUXILIARY
-from ruleout.language.cues import barred_by
+from ruleout.language.exclusions import barred_by
 from ruleout.language.grammar import DETERMINER, content_words
 from ruleout.language.segments import WORD, Segment
 from ruleout.retrieval.bert import Array
@@ -28,6 +28,8 @@ _TO_END_WITHOUT_A_PAUSE = 2.5
 _FOR_ITS_PEERS = 7.0
 _FOR_A_MARK = 0.5
 _LEAST_CERTAINTY = 0.6
+_CURT = 5
+"""The most words, with its bullet, of an item that says too little to be judged without its list."""
 
 
 def stretches_in(segments: Sequence[Segment], edges: Array) -> tuple[list[Stretch], list[Stretch]]:
@@ -38,8 +40,8 @@ def stretches_in(segments: Sequence[Segment], edges: Array) -> tuple[list[Stretc
     names: list[Stretch] = []
     marks: list[Stretch] = []
     for place, (own, first) in enumerate(zip(words, starts, strict=False)):
-        if people := barred_by(segments[place].text):
-            start = first + segments[place].text.startswith("No ")
+        if people := barred_by(segments, place):
+            start = first + len(WORD.findall(segments[place].text.partition(people)[0]))
             marks.append(Stretch(place, start, start + len(people.split()), people))
             continue
         for edge, start, end in _runs(_likeliest_edges(odds[place], [word[0] for word in own])):
@@ -53,7 +55,7 @@ def stretches_in(segments: Sequence[Segment], edges: Array) -> tuple[list[Stretc
 
 
 def _like_their_peers(segments: Sequence[Segment], odds: list[Array]) -> list[Array]:
-    """Where most headings of one level hold names, so does the doubtful one. Likewise the cells of a column."""
+    """Where most headings of one level hold names, so does the doubtful one. Likewise cells, and curt items."""
     peers: dict[tuple[object, ...], list[int]] = defaultdict(list)
     for place, segment in enumerate(segments):
         if segment.kind == "cell" or (segment.kind == "heading" and not _OF_ALL.search(segment.text)):
@@ -66,8 +68,20 @@ def _like_their_peers(segments: Sequence[Segment], odds: list[Array]) -> list[Ar
             if len(places) > 2 or (len(places) == 2 and _end_alike(*(segments[place] for place in places))):
                 others = (holds.sum() - holds) / (len(places) - 1)
                 shifts[places, part] += _FOR_ITS_PEERS * (others[:, None] - 0.4)
+    for places in _lists(segments):
+        holds = np.array([np.exp(odds[place][:, _MARK]).sum(axis=1).max() for place in places])
+        for place, others in zip(places, (holds.sum() - holds) / (len(places) - 1), strict=True):
+            if len(odds[place]) <= _CURT:
+                shifts[place, _MARK] += _FOR_ITS_PEERS * max(others - 0.4, 0)
     shifted = [own + shift for own, shift in zip(odds, shifts, strict=True)]
     return [own - np.logaddexp.reduce(own, axis=1, keepdims=True) for own in shifted]
+
+
+def _lists(segments: Sequence[Segment]) -> Iterator[list[int]]:
+    """The places of the items of each list that has several."""
+    for (kind, *_), run in groupby(enumerate(segments), lambda one: (one[1].kind, one[1].depth, one[1].above)):
+        if kind == "item" and len(places := [place for place, _ in run]) > 1:
+            yield places
 
 
 def _end_alike(one: Segment, other: Segment) -> bool:

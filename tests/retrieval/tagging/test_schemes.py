@@ -158,3 +158,30 @@ def test_a_scheme_in_running_text_has_the_paragraphs_up_to_the_next():
 )
 def test_a_list_of_bare_things_completes_its_lead_in(text, expected):
     assert required(f"# Help\n## Boat Grant\n{text}\n{OTHER}") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Open to members with 5 years' service.", "you have at least 5 years' service"),
+        ("You must have lived in Kent for the past two years.", "you have lived in Kent for at least two years"),
+        ("You must be 18.", "you are at least 18"),
+        ("You must have 500 points.", "you have at least 500 points"),
+    ],
+)
+def test_a_bare_amount_is_a_minimum(text, expected):
+    assert [expected] in required(f"# Help\n## Boat Grant\n{text}\n{OTHER}")
+
+
+@pytest.mark.parametrize(
+    ("text", "barred"),
+    [
+        ("\n\nExclusions:\n\n- Interns\n- Agency workers", ["an intern", "an agency worker"]),
+        ("\n### Who can't apply\n- Directors\n- Farmers", ["a director", "a farmer"]),
+        (" Tenants don't qualify. Visitors are not eligible.", ["a tenant", "a visitor"]),
+        ("\n\nThe grant helps with:\n\n- Repairs\n- Moorings", []),
+    ],
+)
+def test_a_curt_exclusion_is_kept(text, barred):
+    expected = sorted([OWNS, *([f"not: you are {one}"] for one in barred)])
+    assert required(f"# Help\n## Boat Grant\nYou must own a boat.{text}\n{OTHER}") == expected

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from ruleout.language.asking import AUXILIARY
 from ruleout.language.blocks import Item
+from ruleout.language.bounds import with_bounds
 from ruleout.language.grammar import (
     DETERMINER,
     PRONOUN,
@@ -27,7 +28,6 @@ from ruleout.language.lexicon import (
     third_person,
     verb_form,
 )
-from ruleout.language.minimums import with_minimums
 from ruleout.language.quantities import Quantity, find_quantities
 from ruleout.language.quotes import Quote, quoted
 
@@ -266,7 +266,7 @@ def _single(text: str, origin: Quote, key: str = "") -> Requirements:
         return []
     text = re.sub(r"^(?:you have )?(?:The|Your|You|An?|It|They)\b", lambda first: first[0].lower(), text)
     text = re.sub(r"^the (?:applicant|claimant|passenger|member|customer)'s ", "your ", text, flags=re.I)
-    text = with_minimums(text, quoted(origin))
+    text = with_bounds(text, quoted(origin))
     text = as_statement(text) if _THE_READER.fullmatch(subject_of(text) or "") else text
     positive = without_not(re.sub(r"\b(is|are) unable to ", r"can not ", text, count=1))
     return [[Condition(positive or text, origin, positive is not None, key)]]

@@ -35,7 +35,7 @@ def speaks_against(around: str) -> bool:
 def turns_round(before: str) -> bool:
     """Whether what follows must not hold: "on foot, without …" or "we will not pay anyone who …"."""
     is_without = before.endswith(" without ") and not has_a_negative(before.removesuffix("without "))
-    return is_without or bool(_REFUSES.search(before))
+    return is_without or bool(_REFUSES.search(before) or re.search(r" must (?:not|never) (?:be )?$", before))
 
 
 def binds(around: str) -> bool:

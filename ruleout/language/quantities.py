@@ -59,7 +59,7 @@ _ABOVE, _AT_LEAST, _BELOW, _AT_MOST = range(4)
 _BOUNDS_BEFORE = {
     _AT_LEAST: r"at least|(?:no|not) (?:be )?(?:less|fewer|younger|earlier|shorter|lower) than"
     r"|(?:a )?min(?:imum)?(?: of)?"
-    r"|(?:reached|attained)|able to \w+|on or after|not (?:be )?(?:under|below)",
+    r"|(?:reached|attained)|from(?= (?:the )?age)|able to \w+|on or after|not (?:be )?(?:under|below)",
     _AT_MOST: r"at most|up to(?: and including)?|(?:no|not) (?:be )?(?:more|greater|older|later|longer|higher|larger"
     r"|bigger|heavier) than|(?:a )?max(?:imum)?(?: of)?|within(?: the (?:last|past|first|previous|next))?"
     r"|(?:in|during) the (?:last|past|previous|first)|on or before|not (?:be )?(?:over|above|exceed(?:ing)?)"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ruleout.language.bounds import has_an_unclear_amount
 from ruleout.language.conditions import has_alternatives, presupposed, rates_without_a_number, said_of
 from ruleout.language.facts import Fact, does_not_know, read_facts, spoken_for
 from ruleout.language.grammar import as_hypothesis, as_sentence
@@ -15,7 +16,7 @@ from ruleout.language.weekdays import is_on_its_days
 from ruleout.models.reasoner import Claim, Reasoner
 from ruleout.question import Problem, without_history
 from ruleout.retrieval.facts import nearest_facts, speaks_of, values_for, wording_clues
-from ruleout.scoring.candidates import Judgement, PremiseState
+from ruleout.scoring.candidates import Judgement, PremiseState, SubjectState
 from ruleout.scoring.clues import is_the_value_meant, weighed_by_clues, weighed_by_words
 from ruleout.scoring.matching import Replies, replies_to, restates_another
 from ruleout.scoring.verdicts import verdict_of
@@ -26,14 +27,14 @@ _MOST_WORDS = 45
 
 
 async def tested(
-    reasoner: Reasoner, premises: Sequence[PremiseState], problem: Problem, is_named: bool
+    reasoner: Reasoner, premises: Sequence[PremiseState], problem: Problem, subject: SubjectState
 ) -> list[PremiseState]:
-    """A condition that stands in several requirements is tested once. `is_named` if they are a fault's or scheme's."""
+    """A condition that stands in several requirements is tested once."""
     facts = [fact for fact in read_facts(problem["facts"]) if not does_not_know(fact)]
     conditions = list({premise["text"]: premise for premise in premises}.values())
     replies = replies_to(conditions, facts)
     judgements = await gather_all(
-        _Test(reasoner, without_history(problem), condition, conditions, replies, is_named).run(facts)
+        _Test(reasoner, without_history(problem), condition, conditions, replies, subject).run(facts)
         for condition in conditions
     )
     found = {condition["text"]: judgement for condition, judgement in zip(conditions, judgements, strict=True)}
@@ -46,7 +47,7 @@ class _Test(NamedTuple):
     condition: PremiseState
     siblings: Sequence[PremiseState]
     replies: Replies
-    is_named: bool
+    subject: SubjectState
 
     async def run(self, facts: Sequence[Fact]) -> Judgement:
         """The latest revision that settles the condition has the last word."""
@@ -87,6 +88,8 @@ class _Test(NamedTuple):
             return _certain(decided[0], on_its_days[decided[0]])
         if limits := [quantity for quantity in find_quantities(text) if quantity.is_limit]:
             return await self._compare(limits, facts)
+        if not self.subject["diagnosis"] and has_an_unclear_amount(text, facts[0].text):
+            return Judgement(entailed=0.0, contradicted=0.0, quotes=[])
         judgement = await self._judge_condition(text, facts)
         # Whether 1.4 bar is "normal" is more than the model can know.
         if (
@@ -125,7 +128,7 @@ class _Test(NamedTuple):
     async def _judge_condition(self, text: str, facts: list[Fact]) -> Judgement:
         stated = " ".join(fact.statement for fact in facts)
         judgement, calibration = await self._judge(text, facts), self.reasoner.calibration
-        if not self.is_named:
+        if not self.subject["name"]:
             others = [sibling["text"] for sibling in self.siblings if sibling["text"] != self.condition["text"]]
             return weighed_by_words(judgement, text, others, stated, calibration.shared_word)
         return weighed_by_clues(judgement, await asyncio.to_thread(wording_clues, text, stated), calibration.conditions)

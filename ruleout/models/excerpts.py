@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleout.language.asking import split_message
+from ruleout.language.bounds import with_bounds
 from ruleout.language.grammar import as_sentence, content_words, coverage
 from ruleout.language.grounding import asks_for_steps, block_at, is_of_the_kind_asked, made_whole, states, steps_at
-from ruleout.language.limits import permits
+from ruleout.language.limits import lies_within, permits
 from ruleout.language.opposites import is_reversed
 from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.sentences import one_line
@@ -111,13 +112,19 @@ async def _judge_claim(
     if excerpts[0].relevance < excerpting.least_relevance or is_loose:
         return Judgement(entailed=0.0, contradicted=0.0, quotes=spanning(read))
     passages = as_passages(read)
-    if problem["form"] == "yes_no" and (stated := split_message(question)[0]):
+    stated = split_message(question)[0] if problem["form"] == "yes_no" else []
+    if stated:
         passages.append(
             Passage(source="question", page=None, heading="", text=" ".join(map(as_sentence, stated)), metadata={})
         )
     judgement = await reasoner.judge(Claim(problem, claim, claim.rstrip("."), whole=True), passages)
     if judgement["entailed"] > excerpting.settled_above and is_reversed(claim, read[0].text):
         judgement = {**judgement, "entailed": judgement["contradicted"], "contradicted": judgement["entailed"]}
+    # The model pays no heed to which side of "cancel 24 hours ahead" a number lies, so it must agree with code.
+    if (bounded := with_bounds(read[0].text, read[0].text)) != read[0].text:
+        meets = lies_within(" ".join(stated), bounded)
+        if meets is not None:
+            judgement = {**judgement, "contradicted": 0.0} if meets else {**judgement, "entailed": 0.0}
     return {**judgement, "quotes": spanning(read)}
 
 

@@ -60,7 +60,7 @@ async def infer(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState],
 @branch_step
 async def entail(branch: Branch, deps: Dependencies) -> tuple[list[PremiseState], str]:
     subject, problem = branch["candidate"]["subject"], branch["problem"]
-    premises = await tested(deps.reasoner, branch["candidate"]["premises"], problem, is_named=bool(subject["name"]))
+    premises = await tested(deps.reasoner, branch["candidate"]["premises"], problem, subject)
     if subject["name"]:
         premises = in_the_light_of_each_other(
             premises, subject["diagnosis"], is_claim(problem), deps.calibration.conditions

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ruleout.language.blocks import last_heading
+from ruleout.language.bounds import sets_a_limit
 from ruleout.language.cues import (
     binds,
     heads_a_remedy,
@@ -108,6 +109,8 @@ def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
         opening = OPENINGS[(mean_of(found.scores.openings, stretch) - doubts).argmax()]
         if barred := barred_by(found.segments, stretch.segment):
             role, opening = "bar", "you are" if is_a_person(barred.split()[-1]) else opening
+        if is_a_limit := sets_a_limit(segment.text):
+            role, opening = "need", ""
         if opening == "#" and segment.header:
             if (said := in_column(segment.header, words, of_faults)) is None:
                 yield None
@@ -122,7 +125,7 @@ def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
             is_alternative = listed
         stem, last = before if role == "stem" else stem, stretch.segment
         is_a_remedy = heads_a_remedy(segment.header or last_heading(origin["passage"]))
-        if role == "stem" or is_a_remedy or (is_doubtful and role == "bar"):
+        if role == "stem" or is_a_remedy or (is_doubtful and role == "bar") or (is_a_limit and of_faults):
             yield None
         else:
             role = "may" if is_doubtful else role

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ruleout.language.asking import split_asked
-from ruleout.language.blocks import whole
+from ruleout.language.blocks import last_heading, whole
 from ruleout.language.grammar import content_words, coverage, in_statement_order
 from ruleout.language.quantities import find_quantities
 from ruleout.language.quotes import Passage, quoted, sentence_quotes
@@ -82,7 +82,7 @@ def subject_asked_about(case: Case, best: Passage) -> tuple[SubjectState | None,
     naming = asked if content_words(asked) - ABOUT_A_SUBJECT else f"{case.problem['question']} {stated}"
     place = named_by(naming, [found.subject.name for found in family])
     named = _fault_meant(asked, family) if place is None else family[place]
-    if named is None:
+    if named is None or _names_another_section(naming, named.subject.name, _window(best, case.sources, case.problem)):
         return None, of_faults
     subject = named.subject
     if subject.is_a_fault:
@@ -163,6 +163,13 @@ def _families(case: Case, seeds: Sequence[Passage]) -> Iterator[list[Found]]:
             families.setdefault((found.subject.is_a_fault, source), {}).setdefault(found.subject.name.lower(), found)
     for family in families.values():
         yield list(family.values())
+
+
+def _names_another_section(asked: str, name: str, guide: Sequence[Passage]) -> bool:
+    """ "Can I get the ride pass?" is not about the Senior Pass, even if no conditions were found for the Ride Pass."""
+    words, own = content_words(asked), content_words(name)
+    headings = (content_words(last_heading(passage)) for passage in guide)
+    return not own <= words and any(other <= words and other & own and other - own for other in headings)
 
 
 def _thing_asked_about(asked: str) -> str:

@@ -141,3 +141,11 @@ def test_the_opposite_in_nearly_the_same_words_is_a_no(docs):
     result = solve("is insurance in addition to the mooring fee", docs=docs, model=reader(verdict=ENTAILED))
 
     assert (result.status, result.answer_text) == ("answered", "No")
+
+
+@pytest.mark.parametrize(("when", "status"), [("2 hours", "unsure"), ("3 days", "answered")])
+def test_a_yes_must_agree_with_a_bare_amount(tmp_path, when, status):
+    (rule := tmp_path / "classes.md").write_text("Cancel 24 hours before the class for a refund.")
+    question = f"I cancelled {when} before the class. Can I get a refund?"
+
+    assert solve(question, docs=rule, model=reader(verdict=ENTAILED)).status == status

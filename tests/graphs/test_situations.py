@@ -58,6 +58,8 @@ def test_a_question_in_the_negative(facts, expected):
     [
         ("you are 18 or over", "I am 18 years old.", "Yes"),
         ("you are 18 or over", "I am 17 years old.", "No"),
+        ("you have 5 years of service", "I have 8 years of service.", "Yes"),
+        ("you have 5 years of service", "I have 3 years of service.", "No"),
         ("you earn less than £20,000 a year", "I earn £25,000 a year.", "No"),
         ("you bought the boat within the last 90 days", "I bought the boat 4 months ago.", "No"),
         ("you bought the boat within the last 90 days", "I bought the boat 6 weeks ago.", "Yes"),
@@ -170,3 +172,19 @@ def test_half_of_a_faults_symptoms_do_not_settle_it_while_a_rival_stands():
     model = Scripted(verdicts=lambda text, _: odds.get(text.rstrip(".").split()[-1], (0.0, 0.0)))
 
     assert solve("The kettle is cold. What is the fault?", faults, model=model).unsure_reason == "needs_info"
+
+
+def test_a_number_that_may_be_a_floor_or_exact_rules_nobody_out():
+    denying = Scripted(verdicts=lambda *_: CONTRADICTED)
+
+    assert outcome("You can apply if you have one child.", "I have 3 children.", model=denying) not in ("Yes", "No")
+
+
+def test_a_scheme_without_conditions_is_not_taken_for_its_neighbour(tmp_path):
+    (book := tmp_path / "passes.md").write_text(
+        "# Passes\n## Senior Pass\nYou must be over 66.\n## Student Card\nYou must be a student.\n"
+        "## Ride Pass\nAsk at the desk.\n"
+    )
+
+    assert solve("I am 72. Can I get the Ride Pass?", docs=book, model=Scripted()).status != "answered"
+    assert solve("I am 72. Can I get the Senior Pass?", docs=book, model=Scripted()).answer_text == "Yes"

@@ -8,6 +8,7 @@ from itertools import accumulate, groupby, pairwise
 import numpy as np
 
 from ruleout.language.asking import AUXILIARY
+from ruleout.language.bounds import sets_a_limit
 from ruleout.language.exclusions import barred_by
 from ruleout.language.grammar import DETERMINER, content_words
 from ruleout.language.segments import WORD, Segment
@@ -43,6 +44,9 @@ def stretches_in(segments: Sequence[Segment], edges: Array) -> tuple[list[Stretc
         if people := barred_by(segments, place):
             start = first + len(WORD.findall(segments[place].text.partition(people)[0]))
             marks.append(Stretch(place, start, start + len(people.split()), people))
+            continue
+        if sets_a_limit(sentence := segments[place].text.rstrip(".")):
+            marks.append(Stretch(place, first, first + len(own), sentence))
             continue
         for edge, start, end in _runs(_likeliest_edges(odds[place], [word[0] for word in own])):
             text = segments[place].text[own[start].start() : own[end - 1].end()]

@@ -166,6 +166,7 @@ def test_a_list_of_bare_things_completes_its_lead_in(text, expected):
         ("Open to members with 5 years' service.", "you have at least 5 years' service"),
         ("You must have lived in Kent for the past two years.", "you have lived in Kent for at least two years"),
         ("You must be 18.", "you are at least 18"),
+        ("Minimum height 120 cm.", "the height is at least 120 cm"),
         ("You must have 500 points.", "you have at least 500 points"),
     ],
 )

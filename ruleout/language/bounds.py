@@ -1,10 +1,10 @@
-"""Spells out the "at least" that rules leave unsaid: whoever needs 5 years' service is not refused for having 8."""
+"""Spells out the bounds that rules leave unsaid: whoever needs 5 years' service is not refused for having 8."""
 
 import re
 
 from ruleout.language.asking import AUXILIARY
 from ruleout.language.grammar import DETERMINER, PREPOSITION, has_a_negative
-from ruleout.language.quantities import Quantity, find_quantities
+from ruleout.language.quantities import Quantity, find_quantities, within
 
 _NOT_AMOUNTS = ("date", "day of year", "clock", "label:", "celsius", "fahrenheit", "voltage", "pressure")
 _NO_MINIMUM_AFTER = re.compile(
@@ -23,26 +23,66 @@ _OF_TIME = re.compile(r"['’]s | (?:of|ahead|before|in advance)\b")
 _A_SUM = re.compile(r"\b(ha(?:ve|s)|pays?|leaves?|puts? down) an? ([£$€][\d,.]+k?|[\d.]+%) (deposit|down payment)\b")
 _SO_FAR = re.compile(r"\b(ha(?:ve|s) .+ for) the (?:last|past|previous) (?=[\w-]+ \w+s$)")
 _TURNED = re.compile(r"\b(?:(have)|has) turned (\d+)$")
+_A_SCORE = re.compile(r"\b(?:score|rating|average|GPA) of $", re.I)
+_LATE_BY = re.compile(r"\b(?:delayed|late|overdue|behind) by $")
+_IN_TIME = re.compile(r"\b(?:return|claim|report|submit|appl|cancel)\w* (?:\w+ )?in $")
+_LIMIT = re.compile(
+    r"(?:the |your )?(?:(?:(min)|max)(?:imum)? ([a-z ]+?)|([a-z ]+?) (?:limit|cap))(?: is| of|:)? (?=[£$€]?\d)", re.I
+)
+_OF_A_CASE = re.compile(r"\b(?:age|income|earnings|savings|turnover|weight|height|length|spend|order)\b", re.I)
+_LASTS = re.compile(r"(?:the |your |our )?(?:warranty|guarantee) (?:lasts|runs|is valid)(?: for)? (\w+ \w+s?)\b", re.I)
 
 
-def with_minimums(condition: str, rule: str) -> str:
+def sets_a_limit(sentence: str) -> bool:
+    """On the person's case, as "Minimum height 120 cm" does, and not on what is paid. It must say nothing else."""
+    limit = _LIMIT.match(sentence)
+    is_of_a_case = limit and _OF_A_CASE.search(limit[2] or limit[3])
+    return bool(is_of_a_case or _LASTS.match(sentence)) and not re.search(r"[,;] | (?:and|or|but|for an?) ", sentence)
+
+
+def has_an_unclear_amount(condition: str, facts: str) -> bool:
+    """Whether the facts give another number than its bare one, which may be a floor, a ceiling or exact."""
+    amounts = [one for one in find_quantities(condition) if not one.dimension.startswith((*_NOT_AMOUNTS, "age"))]
+    outcomes = {within(value, amount) for amount in amounts for value in find_quantities(facts) if not amount.is_limit}
+    return False in outcomes and True not in outcomes
+
+
+def with_bounds(condition: str, rule: str) -> str:
     """`rule` is the text that the condition was taken from."""
+    condition = re.sub(r" (?:can ?|may |does )not top (?=[£$€]?\d)", " is at most ", condition)
     if has_a_negative(condition):
         return condition
+    if limit := _LIMIT.match(condition):
+        thing, bound = (limit[2] or limit[3]).lower(), "at least" if limit[1] else "at most"
+        return f"{'you are' if thing == 'age' else f'the {thing} is'} {bound} {condition[limit.end() :]}"
+    if lasts := _LASTS.match(condition):
+        return f"you bought it within {lasts[1]}"
     condition = _A_SUM.sub(r"\1 a \3 of at least \2", condition)
     condition = _TURNED.sub(lambda turned: f"{'are' if turned[1] else 'is'} at least {turned[2]}", condition)
     condition = _SO_FAR.sub(r"\1 ", condition)
     last_end = -2
     for amount in find_quantities(condition):
         goes_on = amount.start == last_end + 1  # As in "5 feet 3 inches".
-        if not (amount.is_limit or goes_on) and _is_a_minimum(amount, condition, rule):
-            return f"{condition[: amount.start]}at least {condition[amount.start :]}"
+        if not (amount.is_limit or goes_on) and (bounded := _bounded(amount, condition, rule)):
+            return bounded
         last_end = amount.end
     return condition
 
 
+def _bounded(amount: Quantity, condition: str, rule: str) -> str | None:
+    before, words, rest = condition[: amount.start], condition[amount.start : amount.end], condition[amount.start :]
+    if amount.dimension == "duration":
+        if before == "you have " and (deed := re.search(rf"\bhave {re.escape(words)} to (?!spare)([^,.;]+)", rule)):
+            return f"you {deed[1]} within {words}"
+        if _IN_TIME.search(before):
+            return f"{before.removesuffix('in ')}within {rest}"
+    return f"{before}at least {rest}" if _is_a_minimum(amount, condition, rule) else None
+
+
 def _is_a_minimum(amount: Quantity, condition: str, rule: str) -> bool:
     before, words, after = condition[: amount.start], condition[amount.start : amount.end], condition[amount.end :]
+    if (_A_SCORE.search(before) or _LATE_BY.search(before)) and not _NO_MINIMUM_BEFORE.match(after):
+        return True
     if amount.dimension in ("age", "number"):
         # "You must be 18", but not "must be 4 on 1 September".
         is_required = re.search(rf"\b(?:must|needs? to|ha(?:ve|s) to) be {re.escape(words)}(?![\w-])", rule, re.I)

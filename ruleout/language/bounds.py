@@ -6,6 +6,7 @@ from ruleout.language.asking import AUXILIARY
 from ruleout.language.grammar import DETERMINER, PREPOSITION, has_a_negative
 from ruleout.language.quantities import Quantity, find_quantities, within
 
+_SMALL_CHILD = 6
 _NOT_AMOUNTS = ("date", "day of year", "clock", "label:", "celsius", "fahrenheit", "voltage", "pressure")
 _NO_MINIMUM_AFTER = re.compile(
     rf"(?:[-–,(]|\b(?!for |of |with )(?:{DETERMINER}|{PREPOSITION}|and|or|than|as|only|just|exactly|about|around"
@@ -42,7 +43,7 @@ def sets_a_limit(sentence: str) -> bool:
 
 def has_an_unclear_amount(condition: str, facts: str) -> bool:
     """Whether the facts give another number than its bare one, which may be a floor, a ceiling or exact."""
-    amounts = [one for one in find_quantities(condition) if not one.dimension.startswith((*_NOT_AMOUNTS, "age"))]
+    amounts = [q for q in find_quantities(condition) if not q.dimension.startswith((*_NOT_AMOUNTS, "age", "number"))]
     outcomes = {within(value, amount) for amount in amounts for value in find_quantities(facts) if not amount.is_limit}
     return False in outcomes and True not in outcomes
 
@@ -84,7 +85,9 @@ def _is_a_minimum(amount: Quantity, condition: str, rule: str) -> bool:
     if (_A_SCORE.search(before) or _LATE_BY.search(before)) and not _NO_MINIMUM_BEFORE.match(after):
         return True
     if amount.dimension in ("age", "number"):
-        # "You must be 18", but not "must be 4 on 1 September".
+        # "You must be 18", but not "must be 16 on 1 September". What is for small children is often for one age.
+        if amount.high / amount.unit < _SMALL_CHILD:
+            return False
         is_required = re.search(rf"\b(?:must|needs? to|ha(?:ve|s) to) be {re.escape(words)}(?![\w-])", rule, re.I)
         return bool(is_required and re.fullmatch(r"(?: (?:to|before|when) [a-z].*)?", after))
     describes_a_thing = "-" in words and not amount.dimension.startswith("count:") and " " not in words

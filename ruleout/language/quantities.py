@@ -49,6 +49,7 @@ _AGED = re.compile(
     r"(?: (?:only|just|now|already|currently|actually))? $|\b(?:I|we)(?: are|['’]re) (?:both|all) $",
     re.I,
 )
+_CLAUSE_ENDS = re.compile(r"[,.;?!]|$| (?:and|but|now)\b")
 _LABEL = re.compile(r"\b(grade|band|level|tier|year|size|zone|step|class|version|code|error|floor|stage)s? $", re.I)
 _COUNTED = re.compile(r"(?: (?:or more|or fewer|or less))?[- ](?:(?:other|more|separate|different) )?([a-z]{3,})")
 _NOT_COUNTED = re.compile(
@@ -78,6 +79,7 @@ _BOUND_AFTER = re.compile(
     re.I,
 )
 _REACH = 40
+_OLDEST = 125
 _LEAP_YEAR = 366
 
 
@@ -132,6 +134,9 @@ def _converted(value: Quantity, limit: Quantity) -> tuple[float, float] | None:
     """The interval of `value` on the scale of `limit`. Three months may be 89 to 92 days."""
     dimensions, low, high = {value.dimension, limit.dimension}, value.low, value.high
     if dimensions == {"age", "number"}:
+        number = value if value.dimension == "number" else limit
+        if number.per or number.low >= _OLDEST:
+            return None
         scale = 12 * MONTH if value.dimension == "number" else 1 / (12 * MONTH)
         return _scaled(low, scale), _scaled(high, scale)
     if value.dimension == "date" and limit.dimension == "day of year" and math.isfinite(high - low):
@@ -272,6 +277,8 @@ def _described(quantity: Quantity, text: str) -> Quantity:
     before = text[max(0, quantity.start - _REACH) : quantity.start]
     if quantity.dimension == "duration" and (old := _OLD.match(text, quantity.end)):
         return replace(quantity, dimension="age", end=old.end())
+    if quantity.dimension == "duration" and _AGED.search(before) and _CLAUSE_ENDS.match(text, quantity.end):
+        return replace(quantity, dimension="age")  # "She is 14 months", but not "she is 2 months behind".
     if quantity.dimension == "number" and (label := _LABEL.search(before)):
         return replace(quantity, dimension=f"label:{label[1].lower()}")
     counted = _COUNTED.match(text, quantity.end) if quantity.dimension == "number" else None
@@ -293,7 +300,7 @@ def _is_an_age(number: Quantity, before: str, text: str) -> bool:
         r", | (?:last|next) (?:week|month)", text[number.end :]
     )
     is_whole = number.high % 1 == 0 and number.low > 0
-    return number.high < 125 and bool(_AGED.search(before) or (stands_alone and is_whole and number.low > 9))
+    return number.high < _OLDEST and bool(_AGED.search(before) or (stands_alone and is_whole and number.low > 9))
 
 
 def _bounded(quantity: Quantity, text: str) -> Quantity:

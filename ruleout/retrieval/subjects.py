@@ -82,7 +82,7 @@ def subject_asked_about(case: Case, best: Passage) -> tuple[SubjectState | None,
     naming = asked if content_words(asked) - ABOUT_A_SUBJECT else f"{case.problem['question']} {stated}"
     place = named_by(naming, [found.subject.name for found in family])
     named = _fault_meant(asked, family) if place is None else family[place]
-    if named is None or _names_another_section(naming, named.subject.name, _window(best, case.sources, case.problem)):
+    if named is None:
         return None, of_faults
     subject = named.subject
     if subject.is_a_fault:
@@ -90,6 +90,8 @@ def subject_asked_about(case: Case, best: Passage) -> tuple[SubjectState | None,
         words = " ".join([subject.name, stated, *(mark["statement"] for mark in subject.marks)])
         is_all = asks_for_a_verdict(asked) or _is_all_that_is_asked(asked, words, False)
         is_tested = bool(case.facts) and is_all and not (asks_what_one_may_do(asked) or asks_how_it_is(asked))
+    elif _names_another_section(naming, subject.name, _window(best, case.sources, case.problem)):
+        is_tested = False
     else:
         is_tested = len(family) > 1 and _is_all_that_is_asked(asked, subject.name, bool(case.facts))
     return named.state if is_tested else None, of_faults

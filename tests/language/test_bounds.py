@@ -54,7 +54,8 @@ def test_other_amounts_stay_as_they_are(condition):
 def test_an_age_is_a_minimum_only_where_one_must_be_it():
     assert with_bounds("you are 21", "Drivers must be 21.") == "you are at least 21"
     assert with_bounds("you are 16", "You get a card if you are 16.") == "you are 16"
-    assert with_bounds("the child is 4 on 1 May", "The child must be 4 on 1 May.") == "the child is 4 on 1 May"
+    assert with_bounds("you are 16 on 1 May", "You must be 16 on 1 May.") == "you are 16 on 1 May"
+    assert with_bounds("the child is 2 years old", "The child must be 2 years old.") == "the child is 2 years old"
 
 
 @pytest.mark.parametrize(

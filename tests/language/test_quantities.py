@@ -66,3 +66,18 @@ def test_money_compares_as_numbers_do(paid, most):
 def test_any_text_gives_spans_within_it(parts):
     for text in ("".join(parts), " ".join(parts)):
         assert all(0 <= q.start < q.end <= len(text) and q.low <= q.high for q in find_quantities(text))
+
+
+@pytest.mark.parametrize(
+    ("fact", "is_old_enough"),
+    [
+        ("my daughter is 14 months and walks", False),
+        ("my son is 30 months", True),
+        ("she is 30 months behind", None),
+        ("we have 12k a year", None),
+    ],
+)
+def test_only_what_can_be_an_age_is_set_against_one(fact, is_old_enough):
+    (value,), (limit,) = find_quantities(fact), find_quantities("at least two years old")
+
+    assert within(value, limit) is is_old_enough

@@ -28,8 +28,11 @@ _A_SCORE = re.compile(r"\b(?:score|rating|average|GPA) of $", re.I)
 _LATE_BY = re.compile(r"\b(?:delayed|late|overdue|behind) by $")
 _IN_TIME = re.compile(r"\b(?:return|claim|report|submit|appl|cancel)\w* (?:\w+ )?in $")
 _LIMIT = re.compile(
-    r"(?:the |your )?(?:(?:(min)|max)(?:imum)? ([a-z ]+?)|([a-z ]+?) (?:limit|cap))(?: is| of|:)? (?=[£$€]?\d)", re.I
+    r"(?:the |your )?(?:(?:(min(?:imum)?|lower)|max(?:imum)?|upper) (?!of |is )([a-z ]+?)(?: limit)?"
+    r"|([a-z ]+?) (?:limit|cap))(?: is| of|:)? (?=[£$€]?\d)",
+    re.I,
 )
+_EITHER_WAY = re.compile(r"(?<!upper )(?<!lower )(?<!imum )\bage limit\b", re.I)
 _OF_A_CASE = re.compile(r"\b(?:age|income|earnings|savings|turnover|weight|height|length|spend|order)\b", re.I)
 _LASTS = re.compile(r"(?:the |your |our )?(?:warranty|guarantee) (?:lasts|runs|is valid)(?: for)? (\w+ \w+s?)\b", re.I)
 
@@ -43,6 +46,8 @@ def sets_a_limit(sentence: str) -> bool:
 
 def has_an_unclear_amount(condition: str, facts: str) -> bool:
     """Whether the facts give another number than its bare one, which may be a floor, a ceiling or exact."""
+    if _EITHER_WAY.search(condition) and not any(q.is_limit for q in find_quantities(condition)):
+        return True
     amounts = [q for q in find_quantities(condition) if not q.dimension.startswith((*_NOT_AMOUNTS, "age", "number"))]
     outcomes = {within(value, amount) for amount in amounts for value in find_quantities(facts) if not amount.is_limit}
     return False in outcomes and True not in outcomes
@@ -51,7 +56,7 @@ def has_an_unclear_amount(condition: str, facts: str) -> bool:
 def with_bounds(condition: str, rule: str) -> str:
     """`rule` is the text that the condition was taken from."""
     condition = re.sub(r" (?:can ?|may |does )not top (?=[£$€]?\d)", " is at most ", condition)
-    if has_a_negative(condition):
+    if has_a_negative(condition) or _EITHER_WAY.search(condition):
         return condition
     if limit := _LIMIT.match(condition):
         thing, bound = (limit[2] or limit[3]).lower(), "at least" if limit[1] else "at most"

@@ -45,6 +45,8 @@ def test_what_one_must_have_is_a_minimum(condition, expected):
         "you are at least 5 feet 3 inches tall",
         "2 bedroom flats",
         "16 year olds",
+        "the age limit is 18",
+        "minimum of 3 years' service",
     ],
 )
 def test_other_amounts_stay_as_they_are(condition):
@@ -62,6 +64,7 @@ def test_an_age_is_a_minimum_only_where_one_must_be_it():
     ("condition", "expected"),
     [
         ("the income limit is £18,000 a year", "the income is at most £18,000 a year"),
+        ("the upper age limit is 25", "you are at most 25"),
         ("maximum age 25", "you are at most 25"),
         ("your turnover can not top £200,000", "your turnover is at most £200,000"),
         ("it is returned in 30 days", "it is returned within 30 days"),
@@ -85,6 +88,7 @@ def test_a_limit_on_what_is_paid_is_no_condition():
         ("you have one child", "I have three children.", True),
         ("you have one child", "I have one child.", False),
         ("you have one child", "I earn £300.", False),
+        ("the age limit is 18", "I am 30.", True),
         ("you are in Year 6", "I am in Year 8.", False),
     ],
 )

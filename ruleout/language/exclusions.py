@@ -19,6 +19,7 @@ _EXCLUDING = re.compile(
     r"|(?:can['’]t|cannot|may not) (?:apply|join|claim)|(?:do not|don['’]t) qualify)\W*$",
     re.I,
 )
+_ONLY = re.compile(rf"(?:For |Open to )?({_KIND}|[a-z-]+s) only\.?")
 _ITEM = re.compile(r"([A-Za-z][a-z-]+(?: [a-z-]+)?)[.,;]?")
 
 
@@ -31,6 +32,13 @@ def barred_by(segments: Sequence[Segment], place: int) -> str | None:
     if (marker := MARKER.match(text)) and (item := _ITEM.fullmatch(text[marker.end() :].strip())):
         barred = item if _EXCLUDING.search(_lead_in(segments, place)) and not opens_with_verb(item[1]) else None
     return barred[1] if barred and is_plural(barred[1].split()[-1].lower()) else None
+
+
+def reserved_for(sentence: str) -> str | None:
+    """Who, in "Students only.", which excludes everybody else."""
+    marker = MARKER.match(sentence)
+    only = _ONLY.fullmatch(sentence, marker.end() if marker else 0)
+    return only[1] if only and is_a_person(only[1].split()[-1]) else None
 
 
 def _lead_in(segments: Sequence[Segment], place: int) -> str:

@@ -189,6 +189,7 @@ def _one_person(words: str) -> str:
     ends = next(
         (n for n, word in enumerate(parts[:4], 1) if is_a_person(word) or (is_plural(word) and word.isalpha())), 0
     )
+    ends += 0 < ends < len(parts) and is_a_person(parts[ends]) and is_plural(parts[ends])  # "Adult members".
     people = " ".join(parts[:ends])
     if not ends or find_quantities(people) or re.search(rf"\b(?:{PREPOSITION}|{DETERMINER})\b|^\w+ing\b", people):
         return words

@@ -17,7 +17,7 @@ from ruleout.language.cues import (
     speaks_against,
     turns_round,
 )
-from ruleout.language.exclusions import barred_by
+from ruleout.language.exclusions import barred_by, reserved_for
 from ruleout.language.grammar import content_words, has_a_negative
 from ruleout.language.lexicon import is_a_person
 from ruleout.language.quotes import Passage, Quote, quoted
@@ -109,6 +109,8 @@ def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
         opening = OPENINGS[(mean_of(found.scores.openings, stretch) - doubts).argmax()]
         if barred := barred_by(found.segments, stretch.segment):
             role, opening = "bar", "you are" if is_a_person(barred.split()[-1]) else opening
+        elif reserved_for(segment.text):
+            role, opening = "need", "you are"
         if is_a_limit := sets_a_limit(segment.text):
             role, opening = "need", ""
         if opening == "#" and segment.header:

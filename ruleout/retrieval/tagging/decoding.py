@@ -9,7 +9,7 @@ import numpy as np
 
 from ruleout.language.asking import AUXILIARY
 from ruleout.language.bounds import sets_a_limit
-from ruleout.language.exclusions import barred_by
+from ruleout.language.exclusions import barred_by, reserved_for
 from ruleout.language.grammar import DETERMINER, content_words
 from ruleout.language.segments import WORD, Segment
 from ruleout.retrieval.bert import Array
@@ -41,7 +41,7 @@ def stretches_in(segments: Sequence[Segment], edges: Array) -> tuple[list[Stretc
     names: list[Stretch] = []
     marks: list[Stretch] = []
     for place, (own, first) in enumerate(zip(words, starts, strict=False)):
-        if people := barred_by(segments, place):
+        if people := barred_by(segments, place) or reserved_for(segments[place].text):
             start = first + len(WORD.findall(segments[place].text.partition(people)[0]))
             marks.append(Stretch(place, start, start + len(people.split()), people))
             continue

@@ -29,6 +29,8 @@ def required(book):
         ("We will survey it at no charge if you own a boat.", [OWNS]),
         ("You must own a boat. Contractors can't claim.", [["not: you are a contractor"], OWNS]),
         ("You must own a boat. No students.", [["not: you are a student"], OWNS]),
+        ("You must own a boat. Students only.", [["you are a student"], OWNS]),
+        ("- Adult members only\n- You must own a boat", [["you are an adult member"], OWNS]),
         ("The boat has to be insured.", [["the boat is insured"]]),
         ("Proof of address is required.", [["you have proof of address"]]),
         ("It applies to you if you own a boat.", [OWNS]),

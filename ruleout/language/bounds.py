@@ -46,10 +46,11 @@ def sets_a_limit(sentence: str) -> bool:
 
 def has_an_unclear_amount(condition: str, facts: str) -> bool:
     """Whether the facts give another number than its bare one, which may be a floor, a ceiling or exact."""
-    if _EITHER_WAY.search(condition) and not any(q.is_limit for q in find_quantities(condition)):
+    quantities = find_quantities(condition)
+    if _EITHER_WAY.search(condition) and not any(q.is_limit for q in quantities):
         return True
-    amounts = [q for q in find_quantities(condition) if not q.dimension.startswith((*_NOT_AMOUNTS, "age", "number"))]
-    outcomes = {within(value, amount) for amount in amounts for value in find_quantities(facts) if not amount.is_limit}
+    bare = [q for q in quantities if not (q.is_limit or q.dimension.startswith((*_NOT_AMOUNTS, "age", "number")))]
+    outcomes = {within(value, amount) for value in find_quantities(facts) for amount in bare}
     return False in outcomes and True not in outcomes
 
 

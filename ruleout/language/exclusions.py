@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ruleout.language.blocks import MARKER
 from ruleout.language.grammar import DETERMINER, PRONOUN, opens_with_verb
 from ruleout.language.lexicon import is_a_person, is_plural
-from ruleout.language.segments import Segment
+from ruleout.language.segments import Segment, lead_in_of
 
 _NONE = re.compile(r"No ([a-z-]+s)\.?")
 _KIND = rf"(?!(?i:{PRONOUN}|{DETERMINER}|others|if|who)\b)[A-Z][a-z-]+(?: [a-z-]+)?"
@@ -30,7 +30,8 @@ def barred_by(segments: Sequence[Segment], place: int) -> str | None:
         return none[1] if is_a_person(none[1]) else None
     barred = _CANNOT.fullmatch(text)
     if (marker := MARKER.match(text)) and (item := _ITEM.fullmatch(text[marker.end() :].strip())):
-        barred = item if _EXCLUDING.search(_lead_in(segments, place)) and not opens_with_verb(item[1]) else None
+        lead_in = lead_in_of(segments, place)
+        barred = item if lead_in and _EXCLUDING.search(lead_in.text) and not opens_with_verb(item[1]) else None
     return barred[1] if barred and is_plural(barred[1].split()[-1].lower()) else None
 
 
@@ -39,8 +40,3 @@ def reserved_for(sentence: str) -> str | None:
     marker = MARKER.match(sentence)
     only = _ONLY.fullmatch(sentence, marker.end() if marker else 0)
     return only[1] if only and is_a_person(only[1].split()[-1]) else None
-
-
-def _lead_in(segments: Sequence[Segment], place: int) -> str:
-    above = (segments[other] for other in reversed(range(place)))
-    return next((one.text for one in above if one.kind != "item" or one.depth < segments[place].depth), "")

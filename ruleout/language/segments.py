@@ -60,6 +60,12 @@ def segments_of(passages: Sequence[Passage]) -> list[Segment]:
     return segments
 
 
+def lead_in_of(segments: Sequence[Segment], place: int) -> Segment | None:
+    """The sentence, heading or outer item that a list's item stands under."""
+    above = (segments[other] for other in reversed(range(place)))
+    return next((one for one in above if one.kind != "item" or one.depth < segments[place].depth), None)
+
+
 def _lines_of(passage: Passage, headings: Sequence[str]) -> Iterator[list[_Part]]:
     """Without a table's header, and without a heading in bold, which is in the text too."""
     text = passage["text"]

@@ -121,7 +121,7 @@ async def _judge_claim(
     if judgement["entailed"] > excerpting.settled_above and is_reversed(claim, read[0].text):
         judgement = {**judgement, "entailed": judgement["contradicted"], "contradicted": judgement["entailed"]}
     # The model pays no heed to which side of "cancel 24 hours ahead" a number lies, so it must agree with code.
-    if (bounded := with_bounds(read[0].text, read[0].text)) != read[0].text:
+    if stated and (bounded := with_bounds(read[0].text, read[0].text)) != read[0].text:
         meets = lies_within(" ".join(stated), bounded)
         if meets is not None:
             judgement = {**judgement, "contradicted": 0.0} if meets else {**judgement, "entailed": 0.0}

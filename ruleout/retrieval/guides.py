@@ -21,7 +21,7 @@ from ruleout.language.exclusions import barred_by, reserved_for
 from ruleout.language.grammar import content_words, has_a_negative
 from ruleout.language.lexicon import is_a_person
 from ruleout.language.quotes import Passage, Quote, quoted
-from ruleout.language.segments import WORD, Segment, segments_of
+from ruleout.language.segments import WORD, Segment, lead_in_of, segments_of
 from ruleout.language.sentences import one_line
 from ruleout.language.statements import Mark, Role, can_open, in_column, statement_of
 from ruleout.language.subjects import named_by
@@ -144,9 +144,9 @@ def _by_its_lead_in(segments: Sequence[Segment], mark: Stretch, last: int) -> bo
         or (before.kind, before.depth) != ("item", item.depth)
     ):
         return None
-    for other in reversed(segments[: mark.segment]):
-        if other.kind != "item" or other.depth < item.depth:
-            return lists_alternatives(other.text) if other.line < before.line and other.text.endswith(":") else None
+    lead_in = lead_in_of(segments, mark.segment)
+    if lead_in and lead_in.line < before.line and lead_in.text.endswith(":"):
+        return lists_alternatives(lead_in.text)
     return None
 
 

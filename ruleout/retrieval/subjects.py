@@ -90,10 +90,12 @@ def subject_asked_about(case: Case, best: Passage) -> tuple[SubjectState | None,
         words = " ".join([subject.name, stated, *(mark["statement"] for mark in subject.marks)])
         is_all = asks_for_a_verdict(asked) or _is_all_that_is_asked(asked, words, False)
         is_tested = bool(case.facts) and is_all and not (asks_what_one_may_do(asked) or asks_how_it_is(asked))
-    elif _names_another_section(naming, subject.name, _window(best, case.sources, case.problem)):
-        is_tested = False
     else:
-        is_tested = len(family) > 1 and _is_all_that_is_asked(asked, subject.name, bool(case.facts))
+        is_tested = (
+            len(family) > 1
+            and _is_all_that_is_asked(asked, subject.name, bool(case.facts))
+            and not _names_another_section(naming, subject.name, _window(best, case.sources, case.problem))
+        )
     return named.state if is_tested else None, of_faults
 
 

@@ -68,17 +68,21 @@ def _like_their_peers(segments: Sequence[Segment], odds: list[Array]) -> list[Ar
     shifts[:, _MARK] = _FOR_A_MARK
     for (kind, *_), places in peers.items():
         for part in (_NAME, _MARK) if kind == "cell" else (_NAME,):
-            holds = np.array([np.exp(odds[place][:, part]).sum(axis=1).max() for place in places])
             if len(places) > 2 or (len(places) == 2 and _end_alike(*(segments[place] for place in places))):
-                others = (holds.sum() - holds) / (len(places) - 1)
-                shifts[places, part] += _FOR_ITS_PEERS * (others[:, None] - 0.4)
+                shifts[places, part] += _pull_of_peers(odds, places, part)[:, None]
     for places in _lists(segments):
-        holds = np.array([np.exp(odds[place][:, _MARK]).sum(axis=1).max() for place in places])
-        for place, others in zip(places, (holds.sum() - holds) / (len(places) - 1), strict=True):
+        for place, pull in zip(places, _pull_of_peers(odds, places, _MARK), strict=True):
             if len(odds[place]) <= _CURT:
-                shifts[place, _MARK] += _FOR_ITS_PEERS * max(others - 0.4, 0)
+                shifts[place, _MARK] += max(pull, 0)
     shifted = [own + shift for own, shift in zip(odds, shifts, strict=True)]
     return [own - np.logaddexp.reduce(own, axis=1, keepdims=True) for own in shifted]
+
+
+def _pull_of_peers(odds: list[Array], places: list[int], part: slice) -> Array:
+    """For each of the places, in log-odds: up where the others hold a name or a mark, and down where they do not."""
+    holds = np.array([np.exp(odds[place][:, part]).sum(axis=1).max() for place in places])
+    others = (holds.sum() - holds) / (len(places) - 1)
+    return np.asarray(_FOR_ITS_PEERS * (others - 0.4))
 
 
 def _lists(segments: Sequence[Segment]) -> Iterator[list[int]]:

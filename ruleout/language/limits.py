@@ -5,9 +5,8 @@ import re
 from ruleout.language.asking import split_message
 from ruleout.language.grammar import is_negative
 from ruleout.language.quantities import comparable, find_quantities, within
-from ruleout.language.rules import FORBIDS, denies
+from ruleout.language.rules import FORBIDS, OBLIGES, denies
 
-_OBLIGES = re.compile(r"\b(?:must|needs?|ha(?:ve|s) to|required?|mandatory|should)\b", re.I)
 _PERMITS = re.compile(
     r"^(?:can|could|may)\b|\b(?:allowed|permitted|eligible|qualify|entitled|get|ok|okay|fine|acceptable|enough|meets?"
     r"|approved|accepted|covered|valid|in time)\b",
@@ -20,7 +19,7 @@ _THRESHOLD_FOR_A_DUTY = re.compile(r"\b(?:if|when|for)\b.*,|\b(?:approval|permis
 def permits(question: str, rule: str) -> bool | None:
     """Whether the rule allows the question's number. None if it sets no limit on it, or the question asks otherwise."""
     asked = split_message(question)[1]
-    if _OBLIGES.search(asked) or not _PERMITS.search(asked) or is_negative(asked) or FORBIDS.search(asked):
+    if OBLIGES.search(asked) or not _PERMITS.search(asked) or is_negative(asked) or FORBIDS.search(asked):
         return None
     if _WAIVES.search(rule) or (_THRESHOLD_FOR_A_DUTY.search(rule) and not denies(rule)):
         return None

@@ -38,6 +38,7 @@ FORBIDS = re.compile(
     r"|is your(?: own)? responsibility|(?:stops?|ends?|lapses?|expires?|fails?)$)\b",
     re.I,
 )
+OBLIGES = re.compile(r"\b(?:must|needs?|ha(?:ve|s) to|required?|mandatory|should)\b", re.I)
 _NEGATED = re.compile(
     r"(?:no|none|nobody|nothing|neither|not|never)\b(?!-)|\w+ (?:will )?(?:get|receive)s? (?:no|nothing)\b(?!-)"
     rf"|(?:(?!\b(?:{AUXILIARY})\b| (?:I|that|which) ).)*\b(?:{AUXILIARY})(?: \w+ly| I| we)? (?:not|never|no)\b(?!-)",
@@ -113,6 +114,10 @@ _MAIN_CLAUSE = re.compile(r"(?:you|they|we) (?:can|may|will|shall|qualify)\b")
 _NONE_FOR = re.compile(
     r"(no (?:[\w-]+ ){0,3}?[\w-]+ (?:shall|will|can|is|are)(?: be)? \w+) (?:to|for|on) ((?!.* (?:if|unless) ).+)", re.I
 )
+_REFUSED_WITHOUT = re.compile(
+    r"^\w+(?: \w+)? without ([^,]+?) (?:is|are|will be)"
+    r" (?:refused|rejected|declined|turned (?:down|away)|not accepted)$"
+)
 _LONGEST = 600
 
 
@@ -170,6 +175,7 @@ def in_plain_form(sentence: str) -> str:
     if (nobody := re.match(r"(?:No[ -]one|Nobody|No person) ", text)) and (parts := split_subject(text)):
         verb, _, rest = parts[1].partition(" ")
         text = f"Anyone {parts[0][nobody.end() :]} {verb} not {rest}" if parts[0][nobody.end() :] else text
+    text = _REFUSED_WITHOUT.sub(r"you are refused without \1", text)
     if (limit := re.search(r" (without|until) ", text)) and denies(text[: limit.start()]):
         rest = text[limit.end() :]
         if subject_of(rest) or (limit[1] == "without" and verb_form(rest.split(" ")[0]) != "gerund"):

@@ -8,7 +8,7 @@ from ruleout.language.blocks import excerpt, shifted
 from ruleout.language.conditions import Requirements
 from ruleout.language.grammar import content_words, coverage, is_command, spelt_out
 from ruleout.language.quotes import Quote, quoted
-from ruleout.language.rules import ELIGIBILITY, FORBIDS, Rule, denies, requirements_of, rules_in
+from ruleout.language.rules import ELIGIBILITY, FORBIDS, OBLIGES, Rule, denies, requirements_of, rules_in
 
 _FAULT = re.compile(
     r"\b(?:faults?|problems?|wrong|caus(?:e|es|ed|ing)|issue|trouble|the matter|going on|happen(?:ing|ed)|diagnos\w+"
@@ -41,7 +41,6 @@ _OF_A_RULE = re.compile(
 _LONGEST_NAME = 4
 _WHICH_KIND = re.compile(r"wh(?:ich|at) (?:(?:kind|type|sort) of |of (?:the|your) )?((?:[\w-]+ ?){1,2})", re.I)
 _RULES_OUT = re.compile(r"\b(?:rul(?:ed?|es) (?:\w+ )?out|exclude[ds]?|eliminated?)\b", re.I)
-_OBLIGES = re.compile(r"\b(?:must|needs?|ha(?:ve|s) to|required?|mandatory|should)\b", re.I)
 ABOUT_A_SUBJECT = content_words(
     "eligible qualify entitled apply claim receive given allowed join use take borrow say son daughter child money "
     "help rule excluded barred right fault problem cause wrong likely think possible today now sound look seem like "
@@ -171,7 +170,7 @@ def _bearing_of(rule: Rule, question: str) -> float:
         first = rule.conditions[0][0].text
         about = content_words(f"{first} {rule.origin['passage']['heading']}") & wanted
         return _BEARS_ON if about or re.match(r"(?:you|your|it|they|there)\b", first, re.I) else 0.0
-    if not words or (is_general and not is_command(rule.effect) and not _OBLIGES.search(question)):
+    if not words or (is_general and not is_command(rule.effect) and not OBLIGES.search(question)):
         return max(overlap, _BEARS_ON)
     return overlap
 

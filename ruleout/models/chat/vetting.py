@@ -28,7 +28,7 @@ _TO_THE_POINT = -5.0  # The reranker's logit. Where documents are silent, its be
 _SUM = re.compile(r"([$£€¥₹]) ?(\d+(?:[.,]\d+)*)")
 _NO_ANSWER = re.compile(
     r"\W*(?:n/a|unknown|unanswerable|no answer|(?:it is |it's )?not (?:stated|specified|mentioned|provided|given)\b.*"
-    r"|(?:the )?(?:evidence|text|documents?) do(?:es)? not .*|.* not .* in the (?:provided |given )?evidence"
+    r"|(?:the )?(?:evidence|text|documents?) do(?:es)? not .*|(?=.* not ).* in the (?:provided |given )?evidence"
     r"|i do(?:n't| not) know.*)\W*",
     re.I | re.S,
 )

@@ -57,19 +57,23 @@ _NOT_COUNTED = re.compile(
     r"|inclusive|old|then|unless|yet|before|after|today|already|too|though|does|did|myself|soon"
 )
 _ABOVE, _AT_LEAST, _BELOW, _AT_MOST = range(4)
+_MORE_THAN = (
+    "(?:more|greater|older|later|longer|higher|larger|bigger|heavier|warmer|hotter|faster|deeper|wider|taller|thicker"
+    "|further|farther|louder|steeper) than"
+)
+_LESS_THAN = (
+    "(?:less|fewer|younger|earlier|shorter|lower|smaller|colder|cooler|slower|lighter|thinner|narrower|closer|nearer"
+    "|newer|shallower|cheaper) than"
+)
 _BOUNDS_BEFORE = {
-    _AT_LEAST: r"at least|(?:no|not) (?:be )?(?:less|fewer|younger|earlier|shorter|lower) than"
-    r"|(?:a )?min(?:imum)?(?: of)?"
+    _AT_LEAST: rf"at least|(?:no|not) (?:be )?{_LESS_THAN}|(?:a )?min(?:imum)?(?: of)?"
     r"|(?:reached|attained)|from(?= (?:the )?age)|able to \w+|on or after|not (?:be )?(?:under|below)",
-    _AT_MOST: r"at most|up to(?: and including)?|(?:no|not) (?:be )?(?:more|greater|older|later|longer|higher|larger"
-    r"|bigger|heavier) than|(?:a )?max(?:imum)?(?: of)?|within(?: the (?:last|past|first|previous|next))?"
+    _AT_MOST: rf"at most|up to(?: and including)?|(?:no|not) (?:be )?{_MORE_THAN}"
+    r"|(?:a )?max(?:imum)?(?: of)?|within(?: the (?:last|past|first|previous|next))?"
     r"|(?:in|during) the (?:last|past|previous|first)|on or before|not (?:be )?(?:over|above|exceed(?:ing)?)"
     r"|(?:limited to|capped at)",
-    _ABOVE: r"over|above|(?:more|greater|older|later|longer|higher|larger|bigger|heavier|warmer|hotter|faster|deeper"
-    r"|wider|taller|thicker|further|farther) than|exceed(?:s|ing)?"
-    r"|in excess of|beyond",
-    _BELOW: r"under|below|(?:less|fewer|younger|earlier|shorter|lower|smaller|colder|cooler|slower|lighter|thinner"
-    r"|narrower|closer|nearer|newer) than",
+    _ABOVE: rf"over|above|{_MORE_THAN}|exceed(?:s|ing)?|in excess of|beyond",
+    _BELOW: rf"under|below|{_LESS_THAN}|(?<=fall )short of|(?<=falls )short of",
 }
 _BOUNDS_IN_TIME = {_ABOVE: "after", _AT_LEAST: "from|since", _BELOW: "before|prior to", _AT_MOST: "by|until"}
 _BOUND_AFTER = re.compile(
@@ -151,6 +155,8 @@ def _converted(value: Quantity, limit: Quantity) -> tuple[float, float] | None:
     is_money = value.dimension == "number" and limit.dimension in "£$€" and (value.per or value.low >= 1000)
     if len(dimensions) > 1 and not is_money:
         return None
+    if value.dimension == "duration" and value.per and limit.per and (value.unit > 3600) != (limit.unit > 3600):
+        return 0, math.inf  # A day that is worked has any number of hours.
     if value.per and limit.per and value.per != limit.per:
         own, other = (_unit({"annum": "year"}.get(quantity.per, quantity.per)) for quantity in (value, limit))
         if not (own and other) or min(own.size, other.size) < 7 * 86_400:

@@ -1,12 +1,16 @@
-"""Works out what the amounts in a sentence may come to, where a limit is set on their total."""
+"""Works out what a person's amounts may come to, where a limit is set on their total."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ruleout.language.quantities import Quantity, comparable, find_quantities
 
-_TOTAL = re.compile(r"\b(?:in all|total|altogether|combined|between (?:you|them|us))\b", re.I)
+_TOTAL = re.compile(
+    r"\b(?:in all|total|altogether|combined|between (?:you|them|us)|(?:household|joint|family) (?:income|savings))\b",
+    re.I,
+)
 _EACH = re.compile(r" (?:each|apiece)\b(?! \w)", re.I)
 
 
@@ -14,17 +18,31 @@ def amounts_in(text: str, condition: str, limit: Quantity) -> list[Quantity]:
     """The text's quantities, as the condition counts them.
 
     "Two 250 litre butts" are 500 litres in all. Where the condition does not say that it means the total, they are
-    anything from 250 to 500, which settles only a limit that lies outside that. Several amounts give a range too,
-    since they may not all be of the thing that is meant.
+    anything from 250 to 500, which settles only a limit that lies outside that.
     """
     found = find_quantities(text)
     times = [_times(quantity, found[:place], text) for place, quantity in enumerate(found)]
-    parts = [(q, n) for q, n in zip(found, times, strict=True) if q.dimension == limit.dimension and not q.is_limit]
-    if parts and _TOTAL.search(condition) and not _TOTAL.search(text) and len({q.per for q, _ in parts}) == 1:
-        totals = [quantity.low * count for quantity, count in parts]
-        return [replace(parts[0][0], low=min(totals), high=sum(totals))]
     counts = {place - 1 for place, count in enumerate(times) if count > 1 and comparable(found[place], limit)}
-    return [replace(q, high=q.high * times[place]) for place, q in enumerate(found) if place not in counts]
+    in_all = _TOTAL.search(condition)
+    return [
+        replace(quantity, low=quantity.low * (count if in_all else 1), high=quantity.high * count)
+        for place, (quantity, count) in enumerate(zip(found, times, strict=True))
+        if place not in counts
+    ]
+
+
+def as_part_of_a_total(amount: Quantity, parts: Sequence[tuple[Quantity, str]], condition: str) -> Quantity:
+    """Anything from the amount to the sum of all `parts`, which may not all be of the thing that is meant.
+
+    Each part comes with its sentence. Nothing is added where the person has given the total.
+    """
+    if amount.is_limit or not _TOTAL.search(condition) or any(_TOTAL.search(text) for _, text in parts):
+        return amount
+    others = [
+        part for part, _ in parts if part is not amount and part.dimension == amount.dimension and not part.is_limit
+    ]
+    same_rate = all(part.per == amount.per for part in others)
+    return replace(amount, high=amount.high + sum(part.high for part in others) if same_rate else math.inf)
 
 
 def _times(amount: Quantity, earlier: Sequence[Quantity], text: str) -> float:

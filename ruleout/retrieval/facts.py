@@ -19,15 +19,16 @@ from ruleout.language.grammar import (
 )
 from ruleout.language.quantities import Quantity, comparable, find_quantities
 from ruleout.language.sentences import count_words
-from ruleout.language.totals import amounts_in
+from ruleout.language.totals import amounts_in, as_part_of_a_total
 from ruleout.retrieval.embedding import embed
 from ruleout.scoring.clues import NumberClues, WordingClues
 
 _UNRELATED = 0.1
 _ON_THE_SAME_MATTER = 0.3
 _DEPENDANT = re.compile(
-    r"\b(?:child(?:ren)?|kids?|sons?|daughters?|baby|toddler|dependants?|partner|husband|wife|m[uo]m|mother|dad|father"
-    r"|grand\w+|dog|cat|pet|puppy|kitten|car|van|boiler|house|machine|our)\b",
+    r"\b(?:(?P<child>child(?:ren)?|kids?|sons?|daughters?|baby|toddler)|(?P<partner>partner|husband|wife)"
+    r"|(?P<parent>m[uo]m|mother|dad|father)|(?P<pet>dog|cat|pet|puppy|kitten)|(?P<vehicle>car|van)"
+    r"|(?P<appliance>boiler|machine)|(?P<house>house)|dependants?|grand\w+|our)\b",
     re.I,
 )
 _OWN_AGE = re.compile(r"\b(?:I['’]?m|I am|aged?|I turn\w*|you are)\b(?:(?! and | my | our | with ).)*$", re.I)
@@ -126,6 +127,9 @@ def values_for(limit: Quantity, condition: str, others: Sequence[str], facts: Se
                 distance=_distance(quantity, limit),
             )
             values.append(Value(fact, quantity, words, clues, bool(certain)))
+    # An amount that is nearer to another condition is no part of this one's total.
+    parts = [(value.quantity, value.fact.text) for value in values if not value.clues.behind]
+    values = [value._replace(quantity=as_part_of_a_total(value.quantity, parts, condition)) for value in values]
     return sorted(values, key=lambda value: (not value.is_certain, value.clues.behind, -value.clues.nearness))[:2]
 
 
@@ -144,7 +148,8 @@ def _is_the_one(
         if not is_stated_as_an_age:
             return None if not whose.startswith("you") or value.dimension == "number" else False
         if _DEPENDANT.search(whose):
-            return not is_own
+            meant, said = ({m.lastgroup for m in _DEPENDANT.finditer(text)} - {None} for text in (whose, clause))
+            return not is_own and not (meant and said and meant.isdisjoint(said))
         # "The pupil" is whoever is asked about, and so is "you" when they ask for somebody else.
         if whose.startswith("you") and not spoken_for(facts):
             return is_own

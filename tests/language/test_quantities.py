@@ -40,6 +40,12 @@ from ruleout.language.quantities import find_quantities, within
         ("3 weeks", "within five (5) business days", False),
         ("6 days", "within five business days", None),
         ("over 60", "over 50", True),
+        ("150 cm", "no taller than 120 cm", False),
+        ("1 mile", "no further than 3 miles", True),
+        ("2 metres", "no closer than 5 metres", False),
+        ("£50,000", "it falls short of £20,000", False),
+        ("2 days a week", "at least 16 hours a week", None),
+        ("20 hours a week", "at least 3 days a week", None),
         ("half an hour", "a maximum of 40 minutes", True),
     ],
 )

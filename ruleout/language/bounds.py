@@ -14,10 +14,11 @@ _NO_MINIMUM_AFTER = re.compile(
     r"|lasts?|(?:valid|guaranteed|covered|limit|maximum|cap|fee|set|family|household|out)(?: for| of)?)) ?$"
     # What a machine signals is exact, and what one is allowed is a ceiling.
     r"|\b(?:flash|blink|beep|show|read|display|sound|ring|chirp|buzz)(?:e?s|ed|ing)? (?:\w+ )?$"
-    r"|\b(?:may \w+|can (?:borrow|claim|get|stay|keep|take|bring|receive|have)|gets?|receives?)\b",
+    r"|\b(?:may \w+|allowed|permitted|entitled|gets?|receives?"
+    r"|can(?! (?:swim|run|walk|lift|type|commit|attend|give|offer|spare|show|prove|provide|pay|put|afford)\b))\b",
     re.I,
 )
-_NO_MINIMUM_BEFORE = re.compile(r"-|(?: \w+){0,2} (?:or|out of|only|exactly)\b| (?:to|by|olds|of the|in \d)\b")
+_NO_MINIMUM_BEFORE = re.compile(r"-|(?: \w+){0,2} (?:or|out of|only|exactly)\b| (?:to|by|after|olds|of the|in \d)\b")
 _LEADS_TO_A_COUNT = re.compile(r"(?:ed|en) (?:for |us )?(?:by|at|on) $")
 _OVERDUE = re.compile(r" (?:behind|late|overdue|in arrears)\b")
 _OF_TIME = re.compile(r"['’]s | (?:of|ahead|before|in advance)\b")
@@ -28,19 +29,33 @@ _A_SCORE = re.compile(r"\b(?:score|rating|average|GPA) of $", re.I)
 _LATE_BY = re.compile(r"\b(?:delayed|late|overdue|behind) by $")
 _IN_TIME = re.compile(r"\b(?:return|claim|report|submit|appl|cancel)\w* (?:\w+ )?in $")
 _LIMIT = re.compile(
-    r"(?:the |your )?(?:(?:(min(?:imum)?|lower)|max(?:imum)?|upper) (?!of |is )([a-z ]+?)(?: limit)?"
-    r"|([a-z ]+?) (?:limit|cap))(?: is| of|:)? (?=[£$€]?\d)",
+    r"(?:the |your )?((?:min(?:imum)?|lower|max(?:imum)?|upper|qualifying)(?: (?!of |is )[a-z]+)+?"
+    r"|(?!you )[a-z ]+? (?:limit|cap|threshold))(?: is| of|:)? (?=[£$€]?\d)",
     re.I,
 )
-_EITHER_WAY = re.compile(r"(?<!upper )(?<!lower )(?<!imum )\bage limit\b", re.I)
+_FLOOR = re.compile(r"\b(?:min(?:imum)?|lower|needed|required|qualifying)\b\.? ?", re.I)
+_CEILING = re.compile(r"\b(?:max(?:imum)?|upper|limit|cap|ceiling)\b\.? ?", re.I)
+_EITHER_WAY = re.compile(
+    r"(?<!upper )(?<!lower )(?<!imum )(?<!min )(?<!max )"
+    r"\b(?:(?:age|height) limit|(?:age|income|earnings|savings) threshold|qualifying (?:income|earnings|savings))\b",
+    re.I,
+)
 _OF_A_CASE = re.compile(r"\b(?:age|income|earnings|savings|turnover|weight|height|length|spend|order)\b", re.I)
 _LASTS = re.compile(r"(?:the |your |our )?(?:warranty|guarantee) (?:lasts|runs|is valid)(?: for)? (\w+ \w+s?)\b", re.I)
+
+
+def bound_named(name: str) -> tuple[str, str] | None:
+    """What is limited, and how: "income" and "at most" for "Upper income limit". None if it does not say."""
+    if _EITHER_WAY.search(name) or not (_FLOOR.search(name) or _CEILING.search(name)):
+        return None
+    thing = _CEILING.sub("", _FLOOR.sub("", name)).removesuffix("threshold").strip() or "amount"
+    return thing, "at least" if _FLOOR.search(name) else "at most"
 
 
 def sets_a_limit(sentence: str) -> bool:
     """On the person's case, as "Minimum height 120 cm" does, and not on what is paid. It must say nothing else."""
     limit = _LIMIT.match(sentence)
-    is_of_a_case = limit and _OF_A_CASE.search(limit[2] or limit[3])
+    is_of_a_case = limit and _OF_A_CASE.search(limit[1])
     return bool(is_of_a_case or _LASTS.match(sentence)) and not re.search(r"[,;] | (?:and|or|but|for an?) ", sentence)
 
 
@@ -57,10 +72,12 @@ def has_an_unclear_amount(condition: str, facts: str) -> bool:
 def with_bounds(condition: str, rule: str) -> str:
     """`rule` is the text that the condition was taken from."""
     condition = re.sub(r" (?:can ?|may |does )not top (?=[£$€]?\d)", " is at most ", condition)
+    if (limit := _LIMIT.match(condition)) and _EITHER_WAY.search(limit[1]):
+        return f"you meet the {limit[1].lower()} of {condition[limit.end() :]}"  # Which only the person can say.
     if has_a_negative(condition) or _EITHER_WAY.search(condition):
         return condition
-    if limit := _LIMIT.match(condition):
-        thing, bound = (limit[2] or limit[3]).lower(), "at least" if limit[1] else "at most"
+    if limit and (named := bound_named(limit[1].lower())):
+        thing, bound = named
         return f"{'you are' if thing == 'age' else f'the {thing} is'} {bound} {condition[limit.end() :]}"
     if lasts := _LASTS.match(condition):
         return f"you bought it within {lasts[1]}"
@@ -104,6 +121,8 @@ def _is_a_minimum(amount: Quantity, condition: str, rule: str) -> bool:
     if re.match(r"an? ", words, re.I):  # Not "repeating a year".
         has_lasted = re.search(r" for $|\bha(?:ve|s) (?:been|lived|worked)\b", before)
         return bool(has_lasted or _OF_TIME.match(after)) and not _NO_MINIMUM_AFTER.search(before)
+    if amount.dimension.startswith("count:") and before.endswith(" has "):
+        return False  # "Your car has 2 seats" may describe a kind of car.
     if amount.dimension.startswith("count:") and (amount.high == 1 or _LEADS_TO_A_COUNT.search(before)):
         return amount.high > 1  # "One child" is often set against two.
     return not _NO_MINIMUM_AFTER.search(before) if before else bool(re.search(rf" (?:{AUXILIARY}) ", after))

@@ -12,7 +12,9 @@ _SPEAKS_AGAINST = re.compile(
 )
 _REFUSES = re.compile(
     r"\bwe (?:will not|won['’]t|cannot|can['’]t|do not|don['’]t|never) (?:pay|help|fund|cover|accept|support)"
-    r" (?:anyone|anybody|those|people|\w+s) (?:who|whose|that) $",
+    r" (?:anyone|anybody|those|people|\w+s) (?:who|whose|that) $"
+    r"|^(?:(?!\b(?:if|not|never|no|unless|where|when)\b).)* (?:is|are|will be) (?:refused|rejected|excluded|ineligible)"
+    r" (?:if|where|when) (?!.*(?:unless|except|but|;|, and))",
     re.I,
 )
 _REMEDY = re.compile(r"(?:the )?(?:fix|remedy|solution|cure|action|what to do|how to fix it|prevention)\W*", re.I)
@@ -25,6 +27,8 @@ _ANY = re.compile(r"\b(?:any|one|either)(?: one| or more)? of\b|\beither:", re.I
 _ALL = re.compile(r"\b(?:all|both|each)\b(?: of)?(?: the)? (?:these|following|conditions)\b", re.I)
 _ERROR_CODE = re.compile(r"\b(?:code|error|shows?|reads?)\b.*\b[A-Z]{1,3}-?\d{1,3}$")
 _SPARES = re.compile(r"\b(?:apart from|except(?: for)?|other than) (?:the |an? )?(.+)", re.I)
+_NEXT_NAME = re.compile(r"^(?:,? (?:and|or) |, )(?:the |an? )?")
+_EITHER_WAY = re.compile(r"\b(?:with or without|whether or not(?: you| they)?) $", re.I)
 
 
 def speaks_against(around: str) -> bool:
@@ -38,6 +42,11 @@ def turns_round(before: str) -> bool:
     return is_without or bool(_REFUSES.search(before) or re.search(r" must (?:not|never) (?:be )?$", before))
 
 
+def is_waived(before: str) -> bool:
+    """Whether what follows makes no difference: "with or without …"."""
+    return bool(_EITHER_WAY.search(before))
+
+
 def binds(around: str) -> bool:
     """Whether an opening sentence sets a rule for all, and does not just say whom the schemes are meant to help."""
     return bool(_BINDS.search(around))
@@ -49,6 +58,14 @@ def lists_alternatives(lead_in: str) -> bool | None:
     return None if is_any == is_all else is_any
 
 
+def is_a_further_duty(sentence: str, last: str) -> bool:
+    """Whether it has a "must" of its own, and no "or" ties it to the last."""
+    is_tied = re.search(r"\bor\W*$", last, re.I) or re.search(
+        r"\b(?:or|alternatively|otherwise|if|instead)\b", sentence, re.I
+    )
+    return " must " in sentence and not is_tied
+
+
 def heads_a_remedy(heading: str) -> bool:
     return bool(_REMEDY.fullmatch(heading))
 
@@ -56,7 +73,11 @@ def heads_a_remedy(heading: str) -> bool:
 def spared_by(sentence: str, names: Collection[str]) -> set[str]:
     """Those that a rule for all leaves out: "…, apart from the Boat Grant". The names are in lower case."""
     spared = _SPARES.search(sentence.lower())
-    return {name for name in names if spared and spared[1].startswith(name)}
+    found, rest = set(), spared[1] if spared else ""
+    while name := max((name for name in names if name and rest.startswith(name)), key=len, default=""):
+        found.add(name)
+        rest = _NEXT_NAME.sub("", rest.removeprefix(name))
+    return found
 
 
 def names_an_error_code(symptom: str) -> bool:

@@ -9,7 +9,7 @@ from ruleout.language.lexicon import is_a_person, is_plural
 from ruleout.language.segments import Segment, lead_in_of
 
 _NONE = re.compile(r"No ([a-z-]+s)\.?")
-_KIND = rf"(?!(?i:{PRONOUN}|{DETERMINER}|others|if|who)\b)[A-Z][a-z-]+(?: [a-z-]+)?"
+_KIND = rf"(?!(?i:{PRONOUN}|{DETERMINER}|others|if|who|not)\b)[A-Z][a-z-]+(?: [a-z-]+)?"
 _CANNOT = re.compile(
     rf"({_KIND}) (?:(?:can['’]t|cannot|may not) (?:claim|apply|join|get (?:it|this|one))"
     r"|(?:do not|don['’]t) qualify|(?:are not |aren['’]t |are in)eligible)\.?"

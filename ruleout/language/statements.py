@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, TypedDict
 
 from ruleout.language.asking import AUXILIARY
+from ruleout.language.bounds import bound_named, sets_a_limit
 from ruleout.language.conditions import (
     Condition,
     Requirements,
@@ -44,9 +45,9 @@ _TO_THE_READER = [
     (r"\b(?:their|his or her)\b", "your"),
     (r"\bthey\b", "you"),
 ]
-_BOUND = re.compile(r"\b(?:(min(?:imum)?|needed|required|qualifying)|max(?:imum)?|limit|cap|ceiling)\b\.? ?", re.I)
 _ALLOWED = re.compile(r" ?\b(?:allowed|accepted|permitted|included)\b", re.I)
 _NEEDED = re.compile(r" ?\b(?:required|needed|only)\b", re.I)
+_ASKS_OF_ONE = re.compile(r"must (?P<duty>.+)|(?:open|available) to (?P<people>.+)", re.I)
 
 
 class Mark(TypedDict):
@@ -77,9 +78,7 @@ def can_open(opening: Opening, words: str, has_a_stem: bool, header: str) -> boo
 
 def statement_of(opening: Opening, words: str, before: str, stem: str) -> str:
     """`before` is the statement of the last mark, and `stem` that of the last stem."""
-    words = _lowered(spelt_out(words))
-    for said, meant in _TO_THE_READER if opening.startswith("you") else _TO_THE_READER[:3]:
-        words = re.sub(said, meant, words)
+    words = to_the_reader(_lowered(spelt_out(words)), they_too=opening.startswith("you"))
     match opening:
         case "^":
             # The guide's own verb agrees already, unless it follows a "must".
@@ -110,6 +109,19 @@ def statement_of(opening: Opening, words: str, before: str, stem: str) -> str:
     return f"{opening} {words}"
 
 
+def to_the_reader(words: str, they_too: bool = True) -> str:
+    for said, meant in _TO_THE_READER if they_too else _TO_THE_READER[:3]:
+        words = re.sub(said, meant, words)
+    return words
+
+
+def is_plainly_a_condition(header: str, cell: str) -> bool:
+    """A number under "Income limit", or a yes or no under "Must be a resident", whatever the tagger thinks."""
+    if cell.lower() in ("yes", "no"):
+        return bool(_ASKS_OF_ONE.fullmatch(header))
+    return bool(header and re.match(r"[£$€]?\d", cell)) and sets_a_limit(f"{header.rstrip(':')} 1")
+
+
 def in_column(header: str, cell: str, is_a_fault: bool) -> tuple[str, bool] | None:
     """What a cell says under its header, and whether it denies that: "Red" under "Lamp", "No" under "Pets allowed".
 
@@ -118,15 +130,21 @@ def in_column(header: str, cell: str, is_a_fault: bool) -> tuple[str, bool] | No
     header, cell = _lowered(header.rstrip("?:")), _lowered(spelt_out(cell))
     if (cell == "no" and _NEEDED.search(header)) or (cell == "yes" and _ALLOWED.search(header)):
         return None
+    if cell in ("yes", "no") and (asks := _ASKS_OF_ONE.fullmatch(header)):
+        statement = agreeing("you", asks["duty"]) if asks["duty"] else f"you are {_one_person(asks['people'])}"
+        return (statement, cell == "no") if (cell == "yes") == bool(asks["duty"]) else None
     if cell in ("yes", "no", "required"):
         thing = _ALLOWED.sub("", _NEEDED.sub("", header))
         return (_with_article(thing) if is_a_fault or subject_of(thing) else f"you have {thing}"), cell == "no"
-    if not is_a_fault and (bound := _BOUND.search(header)):
-        header = _BOUND.sub("", header).strip() or "amount"
-        if re.fullmatch(r"none|no limit|any|n/a|unlimited|\W*", cell):
+    if not is_a_fault and re.fullmatch(r"no limit|any|n/a|unlimited|\W*", cell):
+        return None
+    if not is_a_fault and ((named := bound_named(header)) or header.endswith(" limit")):
+        if cell == "none":
             return None
         if (numbers := find_quantities(cell)) and not any(quantity.is_limit for quantity in numbers):
-            cell = f"{'at least' if bound[1] else 'at most'} {cell}"
+            header, cell = (named[0], f"{named[1]} {cell}") if named else (header, cell)
+        else:
+            header = named[0] if named else header.removesuffix(" limit")
     if is_a_fault and (own := subject_in_brief(cell)) and " " not in own and "," not in cell:
         return _with_article(cell), False  # "Extruder clicks", under "Sound".
     if header in ("age", "ages"):
@@ -185,6 +203,10 @@ def _subject_in(statement: str) -> str:
 
 def _one_person(words: str) -> str:
     """ "a full-time student aged 19" for "full-time students aged 19"."""
+    if anyone := re.match(rf"any(?:one|body) (?=(?:{PREPOSITION}|aged) )", words):
+        return words[anyone.end() :]
+    if (both := re.fullmatch(r"((?:[\w-]+ )?[\w-]+s) or ((?:[\w-]+ )?[\w-]+s)", words)) and "ing " not in words:
+        return " or ".join(map(_one_person, both.groups()))
     parts = words.split(" ")
     ends = next(
         (n for n, word in enumerate(parts[:4], 1) if is_a_person(word) or (is_plural(word) and word.isalpha())), 0

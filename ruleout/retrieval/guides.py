@@ -1,8 +1,10 @@
 """Reads a guide or a rule book: its faults or schemes, and what it says of each."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,8 @@ from ruleout.language.bounds import sets_a_limit
 from ruleout.language.cues import (
     binds,
     heads_a_remedy,
+    is_a_further_duty,
+    is_waived,
     lists_alternatives,
     spared_by,
     speaks_against,
@@ -19,16 +23,17 @@ from ruleout.language.cues import (
 )
 from ruleout.language.exclusions import barred_by, reserved_for
 from ruleout.language.grammar import content_words, has_a_negative
+from ruleout.language.joints import Placed, continues, rejoined
 from ruleout.language.lexicon import is_a_person
 from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.segments import WORD, Segment, lead_in_of, segments_of
 from ruleout.language.sentences import one_line
-from ruleout.language.statements import Mark, Role, can_open, in_column, statement_of
+from ruleout.language.statements import Mark, Role, can_open, in_column, is_plainly_a_condition, statement_of
 from ruleout.language.subjects import named_by
-from ruleout.retrieval.listed_things import block_of, listed_things
 from ruleout.retrieval.tagging.decoding import MARK_BEGINS
 from ruleout.retrieval.tagging.inputs import Stretch
 from ruleout.retrieval.tagging.tagger import KINDS, OPENINGS, ROLES, Tagged, mean_of, ownership, tagged
+from ruleout.retrieval.whole_rules import block_of, whole_rules
 
 _OWNS = 0.5
 _UNGRAMMATICAL = 3.0
@@ -73,8 +78,10 @@ def _subjects_in(passages: str, known: tuple[str, ...]) -> list[Subject]:
     for (stretch, marks), chances in zip(marked, owned, strict=True):
         needed = min(_OWNS, max(chances.max(), _COULD_OWN))
         owners = {key for key, chance in zip(keys, chances, strict=True) if chance >= needed}
-        if spared := spared_by(found.segments[stretch.segment].text, subjects):
-            owners = subjects.keys() - spared
+        if spared := spared_by((segment := found.segments[stretch.segment]).text, subjects):
+            lines = {segment.line, *segment.above}
+            around = {key for key, name in zip(keys, names, strict=True) if found.segments[name.segment].line in lines}
+            owners = (around - spared) or (subjects.keys() - spared)
         # What is said before any fault is named, and of most of them, tells none apart. Often it describes health.
         is_a_preface = stretch.first < names[0].first and len(owners) > max(2, len(subjects) / 2)
         if is_a_preface and not of_faults:
@@ -86,14 +93,33 @@ def _subjects_in(passages: str, known: tuple[str, ...]) -> list[Subject]:
 
 
 def _marked(found: Tagged, of_faults: bool) -> list[tuple[Stretch, list[Mark]]]:
-    """In reading order: the tagger's marks, and the lead-ins of the lists that it cannot read."""
-    lists = [] if of_faults else list(listed_things(found.segments, found.marks))
-    kept = [
-        (stretch, [mark])
-        for stretch, mark in zip(found.marks, _marks(found, of_faults), strict=True)
-        if mark and not any(stretch.segment in listed.segments for listed in lists)
-    ]
-    return sorted([*kept, *((listed.lead_in, listed.marks) for listed in lists)], key=lambda one: one[0].first)
+    """In reading order: the tagger's marks, and the rules that it cannot read."""
+    marks = [(stretch, mark) for stretch, mark in zip(found.marks, _marks(found, of_faults), strict=True) if mark]
+    if of_faults:
+        return [(stretch, [mark]) for stretch, mark in marks]
+    joined = [one for one in _by_their_sentences(found.segments, marks) if one[1]]
+    rules = list(whole_rules(found, joined))
+    taken = {place for rule in rules for place in rule.segments}
+    kept = [one for one in joined if one[0].segment not in taken]
+    return sorted([*kept, *((rule.stretch, rule.marks) for rule in rules)], key=lambda one: one[0].first)
+
+
+def _by_their_sentences(
+    segments: Sequence[Segment], marks: Sequence[tuple[Stretch, Mark]]
+) -> Iterator[tuple[Stretch, list[Mark]]]:
+    def sentence_of(one: tuple[Stretch, Mark]) -> int:
+        place = one[0].segment
+        return place - (place > 0 and segments[place - 1].kind != "heading" and continues(segments[place].text))
+
+    for first, run in groupby(marks, sentence_of):
+        own = list(run)
+        text = " ".join(segment.text for segment in segments[first : own[-1][0].segment + 1])
+        placed, end = [], 0
+        for stretch, mark in own:
+            start = text.find(stretch.text, end)
+            end = start + len(stretch.text)
+            placed.append(Placed(start, end, mark))
+        yield from zip((stretch for stretch, _ in own), rejoined(text.replace("\n", " "), placed), strict=True)
 
 
 def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
@@ -113,6 +139,8 @@ def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
             role, opening = "need", "you are"
         if is_a_limit := sets_a_limit(segment.text):
             role, opening = "need", ""
+        elif is_plainly_a_condition(segment.header, words):
+            role, opening = "need", "#"
         if opening == "#" and segment.header:
             if (said := in_column(segment.header, words, of_faults)) is None:
                 yield None
@@ -120,14 +148,18 @@ def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
             before, is_denied = said
             role = "bar" if is_denied else role
         else:
+            if (role, opening) == ("bar", "you are"):
+                words = re.sub(r"^(?!\w+ing )([\w -]+s) and (?=[\w -]+s$)", r"\1 or ", words)  # "Students and interns".
             before = statement_of(opening, words, before, stem)
         is_alternative = bool(mean_of(found.scores.alternatives, stretch).argmax())
         is_alternative &= last >= 0 and found.segments[last].passage == segment.passage
+        is_alternative &= last == stretch.segment or not is_a_further_duty(segment.text, found.segments[last].text)
         if role == "need" and (listed := _by_its_lead_in(found.segments, stretch, last)) is not None:
             is_alternative = listed
         stem, last = before if role == "stem" else stem, stretch.segment
         is_a_remedy = heads_a_remedy(segment.header or last_heading(origin["passage"]))
-        if role == "stem" or is_a_remedy or (is_doubtful and role == "bar") or (is_a_limit and of_faults):
+        is_no_condition = role == "stem" or is_a_remedy or is_waived(segment.text.partition(stretch.text)[0])
+        if is_no_condition or (is_doubtful and role == "bar") or (is_a_limit and of_faults):
             yield None
         else:
             role = "may" if is_doubtful else role

@@ -45,7 +45,11 @@ def test_what_one_must_have_is_a_minimum(condition, expected):
         "you are at least 5 feet 3 inches tall",
         "2 bedroom flats",
         "16 year olds",
-        "the age limit is 18",
+        "you meet the age limit of 18",
+        "your car has 2 seats",
+        "you are allowed 2 bags",
+        "you can park for 2 hours",
+        "you report it 48 hours after the theft",
         "minimum of 3 years' service",
     ],
 )
@@ -74,6 +78,14 @@ def test_an_age_is_a_minimum_only_where_one_must_be_it():
 )
 def test_a_limit_or_a_deadline_is_a_ceiling(condition, expected):
     assert with_bounds(condition, "You have 60 days to submit a claim.") == expected
+
+
+@pytest.mark.parametrize("limit", ["age limit", "height limit", "income threshold", "qualifying income"])
+def test_a_limit_that_may_lie_on_either_side_is_put_to_the_person(limit):
+    condition = with_bounds(f"the {limit} is 120", "")
+
+    assert condition == f"you meet the {limit} of 120"
+    assert has_an_unclear_amount(condition, "It is 100.")
 
 
 def test_a_limit_on_what_is_paid_is_no_condition():

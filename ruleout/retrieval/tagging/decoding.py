@@ -12,6 +12,7 @@ from ruleout.language.bounds import sets_a_limit
 from ruleout.language.exclusions import barred_by, reserved_for
 from ruleout.language.grammar import DETERMINER, content_words
 from ruleout.language.segments import WORD, Segment
+from ruleout.language.statements import is_plainly_a_condition
 from ruleout.retrieval.bert import Array
 from ruleout.retrieval.tagging.inputs import Stretch
 
@@ -45,7 +46,8 @@ def stretches_in(segments: Sequence[Segment], edges: Array) -> tuple[list[Stretc
             start = first + len(WORD.findall(segments[place].text.partition(people)[0]))
             marks.append(Stretch(place, start, start + len(people.split()), people))
             continue
-        if sets_a_limit(sentence := segments[place].text.rstrip(".")):
+        sentence = segments[place].text.rstrip(".")
+        if sets_a_limit(sentence) or is_plainly_a_condition(segments[place].header, sentence):
             marks.append(Stretch(place, first, first + len(own), sentence))
             continue
         for edge, start, end in _runs(_likeliest_edges(odds[place], [word[0] for word in own])):

@@ -50,6 +50,63 @@ def test_a_section(text, expected):
     assert required(f"# Help\n## Boat Grant\n{text}\n{OTHER}") == expected
 
 
+NO_CAR, NOT_IN_KENT, DISABLED = "not: you own a car", "not: you live in Kent", "you are disabled"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("You cannot apply if you own a car and live in Kent.", [[NO_CAR, NOT_IN_KENT]]),
+        ("You cannot apply if you own a car or live in Kent.", [[NOT_IN_KENT], [NO_CAR]]),
+        ("People who own a car and live in Kent do not qualify.", [[NO_CAR, NOT_IN_KENT]]),
+        ("You can apply unless you own a car and live in Kent.", [[NO_CAR, NOT_IN_KENT]]),
+        ("You must not own a car and must not live in Kent.", [[NOT_IN_KENT], [NO_CAR]]),
+        ("You cannot apply if all of these apply:\n\n- you own a car\n- you live in Kent", [[NO_CAR, NOT_IN_KENT]]),
+        ("You cannot apply if:\n\n- you own a car\n- you live in Kent", [[NOT_IN_KENT], [NO_CAR]]),
+        ("You cannot apply if you own a car, unless you are disabled.", [[NO_CAR, DISABLED]]),
+        ("Unless you are disabled, you cannot apply if you own a car.", [[NO_CAR, DISABLED]]),
+        ("You cannot apply if you own a car. This does not apply if you are disabled.", [[NO_CAR, DISABLED]]),
+        ("You must live in Kent unless you are disabled.", [[*KENT, DISABLED]]),
+        ("You qualify if you live in Kent, unless you own a car.", [[NO_CAR], KENT]),
+        ("Students cannot apply unless they live in Kent.", [["not: you are a student", *KENT]]),
+        ("Students and interns cannot apply.", [["not: you are a student"], ["not: you are an intern"]]),
+        ("Applications without proof of address will be rejected.", [["you have proof of address"]]),
+        ("You can apply whether or not you own a car.", []),
+        ("Not students only.", []),
+    ],
+)
+def test_the_logic_of_a_bar_or_an_exception(text, expected):
+    assert required(f"# Help\n## Boat Grant\nYou must own a boat. {text}\n{OTHER}") == [*expected, OWNS]
+
+
+@pytest.mark.parametrize(
+    "book",
+    [
+        "# Help\nAll applicants must be over 21, except for the Van Grant and the Boat Grant.\n"
+        f"## Boat Grant\nYou must own a boat.\n{OTHER}## Bus Pass\nYou must be a student.",
+        f"# Help\n## Boat Grant\nYou must own a boat.\n{OTHER}"
+        "## Bus Pass\nYou qualify if you are a student and get no other help apart from the Van Grant.",
+    ],
+    ids=["named second", "another scheme's rule"],
+)
+def test_a_rule_that_spares_some_schemes_binds_no_more_than_it_says(book):
+    assert required(book) == [OWNS]
+
+
+def test_every_limit_in_a_table_is_read_on_its_own_side():
+    book = (
+        "| Scheme | Lower income limit | Upper income limit | Age limit | Must be a resident |\n|-|-|-|-|-|\n"
+        "| Van Grant | £5,000 | £20,000 | 21 | No |\n| Boat Grant | £20,000 | £40,000 | 18 | Yes |"
+    )
+
+    assert required(book) == [
+        ["you are a resident"],
+        ["you meet the age limit of 18"],
+        ["your income is at least £20,000"],
+        ["your income is at most £40,000"],
+    ]
+
+
 @pytest.mark.parametrize(
     "book",
     [

@@ -15,11 +15,13 @@ _NO_MINIMUM_AFTER = re.compile(
     # What a machine signals is exact, and what one is allowed is a ceiling.
     r"|\b(?:flash|blink|beep|show|read|display|sound|ring|chirp|buzz)(?:e?s|ed|ing)? (?:\w+ )?$"
     r"|\b(?:may \w+|allowed|permitted|entitled|gets?|receives?"
-    r"|can(?! (?:swim|run|walk|lift|type|commit|attend|give|offer|spare|show|prove|provide|pay|put|afford)\b))\b",
+    r"|can(?! (?:swim|run|walk|lift|type|work|commit|attend|devote|volunteer|give|offer|spare|show|prove|demonstrate"
+    r"|provide|supply|produce|pay|put|contribute|afford)\b))\b",
     re.I,
 )
 _NO_MINIMUM_BEFORE = re.compile(r"-|(?: \w+){0,2} (?:or|out of|only|exactly)\b| (?:to|by|after|olds|of the|in \d)\b")
 _LEADS_TO_A_COUNT = re.compile(r"(?:ed|en) (?:for |us )?(?:by|at|on) $")
+_A_THING_HAS = re.compile(r"\b(?!(?:family|household|business|company|firm|group|team|club|charity) )\w+ has $")
 _OVERDUE = re.compile(r" (?:behind|late|overdue|in arrears)\b")
 _OF_TIME = re.compile(r"['’]s | (?:of|ahead|before|in advance)\b")
 _A_SUM = re.compile(r"\b(ha(?:ve|s)|pays?|leaves?|puts? down) an? ([£$€][\d,.]+k?|[\d.]+%) (deposit|down payment)\b")
@@ -33,8 +35,12 @@ _LIMIT = re.compile(
     r"|(?!you )[a-z ]+? (?:limit|cap|threshold))(?: is| of|:)? (?=[£$€]?\d)",
     re.I,
 )
-_FLOOR = re.compile(r"\b(?:min(?:imum)?|lower|needed|required|qualifying)\b\.? ?", re.I)
-_CEILING = re.compile(r"\b(?:max(?:imum)?|upper|limit|cap|ceiling)\b\.? ?", re.I)
+_NAMES_A_BOUND = [
+    (re.compile(r"\bmin(?:imum)?\b\.? ?|^lower ", re.I), "at least"),
+    (re.compile(r"\b(?:max(?:imum)?|limit|cap|ceiling)\b\.? ?|^upper ", re.I), "at most"),
+    (re.compile(r"\b(?:needed|required|qualifying)\b ?", re.I), "at least"),
+]
+"""The first that matches decides, as in "maximum qualifying age"."""
 _EITHER_WAY = re.compile(
     r"(?<!upper )(?<!lower )(?<!imum )(?<!min )(?<!max )"
     r"\b(?:(?:age|height) limit|(?:age|income|earnings|savings) threshold|qualifying (?:income|earnings|savings))\b",
@@ -46,10 +52,12 @@ _LASTS = re.compile(r"(?:the |your |our )?(?:warranty|guarantee) (?:lasts|runs|i
 
 def bound_named(name: str) -> tuple[str, str] | None:
     """What is limited, and how: "income" and "at most" for "Upper income limit". None if it does not say."""
-    if _EITHER_WAY.search(name) or not (_FLOOR.search(name) or _CEILING.search(name)):
+    bounds = [bound for words, bound in _NAMES_A_BOUND if words.search(name)]
+    if _EITHER_WAY.search(name) or not bounds:
         return None
-    thing = _CEILING.sub("", _FLOOR.sub("", name)).removesuffix("threshold").strip() or "amount"
-    return thing, "at least" if _FLOOR.search(name) else "at most"
+    for words, _ in _NAMES_A_BOUND:
+        name = words.sub("", name)
+    return name.removesuffix("threshold").strip() or "amount", bounds[0]
 
 
 def sets_a_limit(sentence: str) -> bool:
@@ -121,7 +129,7 @@ def _is_a_minimum(amount: Quantity, condition: str, rule: str) -> bool:
     if re.match(r"an? ", words, re.I):  # Not "repeating a year".
         has_lasted = re.search(r" for $|\bha(?:ve|s) (?:been|lived|worked)\b", before)
         return bool(has_lasted or _OF_TIME.match(after)) and not _NO_MINIMUM_AFTER.search(before)
-    if amount.dimension.startswith("count:") and before.endswith(" has "):
+    if amount.dimension.startswith("count:") and _A_THING_HAS.search(before):
         return False  # "Your car has 2 seats" may describe a kind of car.
     if amount.dimension.startswith("count:") and (amount.high == 1 or _LEADS_TO_A_COUNT.search(before)):
         return amount.high > 1  # "One child" is often set against two.

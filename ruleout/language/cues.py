@@ -42,6 +42,11 @@ def turns_round(before: str) -> bool:
     return is_without or bool(_REFUSES.search(before) or re.search(r" must (?:not|never) (?:be )?$", before))
 
 
+def is_all_subject(sentence: str, words: str) -> bool:
+    """Whether they only name the thing that must be so, as in "Your combined income must be …"."""
+    return bool(re.fullmatch(r"(?:Your|The)(?: [\w-]+){1,3}", words)) and sentence.startswith(f"{words} must be ")
+
+
 def is_waived(before: str) -> bool:
     """Whether what follows makes no difference: "with or without …"."""
     return bool(_EITHER_WAY.search(before))
@@ -59,11 +64,8 @@ def lists_alternatives(lead_in: str) -> bool | None:
 
 
 def is_a_further_duty(sentence: str, last: str) -> bool:
-    """Whether it has a "must" of its own, and no "or" ties it to the last."""
-    is_tied = re.search(r"\bor\W*$", last, re.I) or re.search(
-        r"\b(?:or|alternatively|otherwise|if|instead)\b", sentence, re.I
-    )
-    return " must " in sentence and not is_tied
+    """Whether it has a "must" of its own, and so is no part of the "unless" that the last one ends with."""
+    return " must " in sentence and " unless " in last and not re.search(r"\bor\W*$", last, re.I)
 
 
 def heads_a_remedy(heading: str) -> bool:

@@ -47,6 +47,11 @@ def cut_noun_phrase(phrase: str, origin: Quote) -> Requirements:
     return all_of(parts)
 
 
+def is_one_kind_of_person(noun: str) -> bool:
+    """As "students" are, and "applicants" are not."""
+    return is_a_person(noun) and not is_somebody_else(noun) and not content_words(noun) <= _READERS
+
+
 def split_subject(sentence: str) -> tuple[str, str] | None:
     """The noun phrase that opens a sentence, with all its clauses, and the rest: "Owners who live here", "save 5%"."""
     words, clauses = sentence.split(" "), 0

@@ -8,8 +8,11 @@ from dataclasses import replace
 from ruleout.language.quantities import Quantity, comparable, find_quantities
 
 _TOTAL = re.compile(
-    r"\b(?:in all|total|altogether|combined|between (?:you|them|us)|(?:household|joint|family) (?:income|savings))\b",
+    r"\b(?:in all|total|altogether|combined|between (?:you|them|us)|(?:household|joint|family|our) (?:income|savings))\b",
     re.I,
+)
+_NO_INCOME = re.compile(
+    r"\b(?:(?:my|our|the) rent|mortgage|bills?|costs?|(?:I|we) (?:pay|spend|owe)|savings|saved)\b", re.I
 )
 _EACH = re.compile(r" (?:each|apiece)\b(?! \w)", re.I)
 
@@ -43,6 +46,11 @@ def as_part_of_a_total(amount: Quantity, parts: Sequence[tuple[Quantity, str]], 
     ]
     same_rate = all(part.per == amount.per for part in others)
     return replace(amount, high=amount.high + sum(part.high for part in others) if same_rate else math.inf)
+
+
+def is_no_income(clause: str, condition: str) -> bool:
+    """Whether the condition totals an income, and the clause speaks of what is paid out or put by."""
+    return "income" in condition and bool(_NO_INCOME.search(clause))
 
 
 def _times(amount: Quantity, earlier: Sequence[Quantity], text: str) -> float:

@@ -19,7 +19,7 @@ from ruleout.language.grammar import (
 )
 from ruleout.language.quantities import Quantity, comparable, find_quantities
 from ruleout.language.sentences import count_words
-from ruleout.language.totals import amounts_in, as_part_of_a_total
+from ruleout.language.totals import amounts_in, as_part_of_a_total, is_no_income
 from ruleout.retrieval.embedding import embed
 from ruleout.scoring.clues import NumberClues, WordingClues
 
@@ -105,7 +105,7 @@ def values_for(limit: Quantity, condition: str, others: Sequence[str], facts: Se
     found = [
         (fact, *entry) for fact in facts for entry in _quantities(fact, condition, limit) if comparable(entry[0], limit)
     ]
-    values = []
+    values, parts = [], []
     for fact, quantity, words, clause, is_converted in found:
         rivals = [o for o in others if any(comparable(quantity, q) for q in find_quantities(o) if q.is_limit)]
         about = _without_numbers(clause)
@@ -127,8 +127,11 @@ def values_for(limit: Quantity, condition: str, others: Sequence[str], facts: Se
                 distance=_distance(quantity, limit),
             )
             values.append(Value(fact, quantity, words, clues, bool(certain)))
-    # An amount that is nearer to another condition is no part of this one's total.
-    parts = [(value.quantity, value.fact.text) for value in values if not value.clues.behind]
+            # An amount that is said in another condition's words is no part of this one's total.
+            own_words = content_words(about) - content_words(condition)
+            is_anothers = clues.behind and any(own_words & content_words(rival) for rival in rivals)
+            if not (is_anothers or is_no_income(clause, condition)):
+                parts.append((quantity, fact.text))
     values = [value._replace(quantity=as_part_of_a_total(value.quantity, parts, condition)) for value in values]
     return sorted(values, key=lambda value: (not value.is_certain, value.clues.behind, -value.clues.nearness))[:2]
 

@@ -15,6 +15,7 @@ from ruleout.language.cues import (
     binds,
     heads_a_remedy,
     is_a_further_duty,
+    is_all_subject,
     is_waived,
     lists_alternatives,
     spared_by,
@@ -35,6 +36,7 @@ from ruleout.retrieval.tagging.inputs import Stretch
 from ruleout.retrieval.tagging.tagger import KINDS, OPENINGS, ROLES, Tagged, mean_of, ownership, tagged
 from ruleout.retrieval.whole_rules import block_of, whole_rules
 
+_LEADS_IN = re.compile(r":$|\b(?:following|these|below)\b")
 _OWNS = 0.5
 _UNGRAMMATICAL = 3.0
 """What an opening loses in log-odds if it seems not to go with its words."""
@@ -141,6 +143,16 @@ def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
             role, opening = "need", ""
         elif is_plainly_a_condition(segment.header, words):
             role, opening = "need", "#"
+        # The tagger may cut "your income must be under £9" in two, and take each half for a condition.
+        if not of_faults and is_all_subject(segment.text, stretch.text):
+            role = "stem"
+        elif (
+            opening in ("", "it is")
+            and last == stretch.segment
+            and before == stem
+            and f"must be {stretch.text}" in segment.text
+        ):
+            opening, words = "~", f"be {words}"
         if opening == "#" and segment.header:
             if (said := in_column(segment.header, words, of_faults)) is None:
                 yield None
@@ -149,7 +161,9 @@ def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
             role = "bar" if is_denied else role
         else:
             if (role, opening) == ("bar", "you are"):
-                words = re.sub(r"^(?!\w+ing )([\w -]+s) and (?=[\w -]+s$)", r"\1 or ", words)  # "Students and interns".
+                words = re.sub(
+                    r"^(?!\w+ing )([\w -]{1,40}s) and (?=[\w -]{1,40}s$)", r"\1 or ", words
+                )  # "Students and interns".
             before = statement_of(opening, words, before, stem)
         is_alternative = bool(mean_of(found.scores.alternatives, stretch).argmax())
         is_alternative &= last >= 0 and found.segments[last].passage == segment.passage
@@ -177,7 +191,7 @@ def _by_its_lead_in(segments: Sequence[Segment], mark: Stretch, last: int) -> bo
     ):
         return None
     lead_in = lead_in_of(segments, mark.segment)
-    if lead_in and lead_in.line < before.line and lead_in.text.endswith(":"):
+    if lead_in and lead_in.line < before.line and _LEADS_IN.search(lead_in.text):
         return lists_alternatives(lead_in.text)
     return None
 

@@ -21,7 +21,7 @@ from ruleout.retrieval.tagging.tagger import Tagged
 
 _ENDS_OPEN = re.compile(r" (?:with|for|from|in|at|on|of|by):$")
 _EXCEPTS = re.compile(r"\b(?:unless|except)\b", re.I)
-_LACKING = re.compile(r"(?:(?!\b(?:who|that|which|while|if)\b).)* without ")
+_LACKING = re.compile(r"^\w+(?: \w+)? without |\b(?:apply|qualify|eligible|claim|application) without ")
 _SHUTS_OUT = re.compile(r"\b(?:\w*eligible|qualify|apply|claim|excluded|refused|rejected)$")
 _OF_THE_PERSON = re.compile(r"(?:your?|they|their|the) (?!.*(?:\b(?:must|if|unless)\b|;)).+")
 
@@ -69,17 +69,17 @@ def _list_of_things(block: Block, is_tagged: bool) -> Rule | None:
 
 def _misread(block: Block, marks: Sequence[Mark], is_tagged: bool) -> Rule | None:
     """One that the tagger passes over or turns round. The reader of rules miscuts long sentences, so it is checked."""
-    is_missed = _LACKING.match(block.text) or (not marks and _EXCEPTS.search(block.text))
+    is_missed = _LACKING.search(block.text) or (not marks and _EXCEPTS.search(block.text))
     if not (is_missed or block.items) or (rule := read_rule(block)) is None:
         return None
     requirements = requirements_of([rule])
-    needs_every_item = len(requirements) == 1 and len(requirements[0]) >= len(block.items) > 1
+    bars_together = len(requirements) == 1 and len(requirements[0]) >= len(block.items) > 1
     is_sound = all(_OF_THE_PERSON.fullmatch(condition.text) for part in requirements for condition in part)
     if rule.role != "denies":
         return rule if rule.role == "requires" and is_missed and is_tagged and not marks and is_sound else None
     # "You do not pay the fee if …" denies something too.
     is_a_bar = _SHUTS_OUT.search(rule.effect) or any(mark["role"] == "bar" for mark in marks)
-    return rule if (is_missed or needs_every_item) and is_sound and is_a_bar else None
+    return rule if (is_missed or bars_together) and is_sound and is_a_bar else None
 
 
 def block_of(segment: Segment) -> Block | None:

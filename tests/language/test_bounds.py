@@ -17,6 +17,8 @@ from ruleout.language.bounds import has_an_unclear_amount, sets_a_limit, with_bo
         ("you have a 10% deposit", "you have a deposit of at least 10%"),
         ("you have a credit score of 700", "you have a credit score of at least 700"),
         ("your train is delayed by 30 minutes", "your train is delayed by at least 30 minutes"),
+        ("you can work 16 hours a week", "you can work at least 16 hours a week"),
+        ("your family has 2 children", "your family has at least 2 children"),
         ("you have turned 65", "you are at least 65"),
         ("you made 500 deliveries in the last year", "you made at least 500 deliveries in the last year"),
     ],
@@ -69,6 +71,7 @@ def test_an_age_is_a_minimum_only_where_one_must_be_it():
     [
         ("the income limit is £18,000 a year", "the income is at most £18,000 a year"),
         ("the upper age limit is 25", "you are at most 25"),
+        ("the maximum qualifying income is £20,000", "the income is at most £20,000"),
         ("maximum age 25", "you are at most 25"),
         ("your turnover can not top £200,000", "your turnover is at most £200,000"),
         ("it is returned in 30 days", "it is returned within 30 days"),

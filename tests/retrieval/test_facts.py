@@ -23,4 +23,7 @@ def test_a_total_takes_in_every_sentence_but_not_another_conditions_amount():
     total, rent = "your combined income is under £20,000", "your rent is over £5,000"
 
     assert set(outcomes(total, "I earn £15,000. My wife earns £12,000.")) == {None}
+    pension = "My income is £15,000 and my wife's pension is £9,000."
+    assert set(outcomes(total, pension, ["your savings are under £6,000"])) == {None}
+    assert outcomes(total, "I earn £15,000 a year. Our rent is £800 a month.")[0] is True
     assert outcomes(total, "I earn £15,000. Our rent is £9,000.", [rent])[0] is True

@@ -8,7 +8,8 @@ from dataclasses import replace
 from ruleout.language.quantities import Quantity, comparable, find_quantities
 
 _TOTAL = re.compile(
-    r"\b(?:in all|total|altogether|combined|between (?:you|them|us)|(?:household|joint|family|our) (?:income|savings))\b",
+    r"\b(?:in all|total|altogether|combined|between (?:you|them|us)"
+    r"|(?:household|joint|family|our) (?:income|savings))\b",
     re.I,
 )
 _NO_INCOME = re.compile(

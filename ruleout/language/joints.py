@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ruleout.language.grammar import spelt_out
 from ruleout.language.phrases import is_one_kind_of_person, one_of
 from ruleout.language.rules import denies
-from ruleout.language.statements import Mark, Role
+from ruleout.language.statements import Mark, Role, grouped
 
 _OPENS_A_CASE = re.compile(
     r"\b(?:if|who|whose|that|which|where|when|unless)(?: (?:you|your|they|it|both|are|is|ha(?:s|ve))|['’]re)* $", re.I
@@ -68,7 +68,7 @@ def rejoined(sentence: str, placed: Sequence[Placed]) -> list[list[Mark]]:
     kind = _OF_A_KIND.match(sentence)
     if kind and is_one_kind_of_person(kind[1]) and _SHUTS_OUT.search(sentence) and placed[0].start >= kind.end(1):
         others: Mark = {**placed[0].mark, "role": "bar", "statement": f"you are {one_of(kind[1].lower())}"}
-        groups = _groups([mark for marks in result for mark in marks])
+        groups = grouped([mark for marks in result for mark in marks])
         return [_as_marks([[others, *group] for group in groups]), *([] for _ in placed[1:])]
     return result
 
@@ -125,7 +125,7 @@ def _with_its_exception(sentence: str, placed: Sequence[Placed]) -> list[list[Ma
     if not main:
         return None
     ways = _ways_out(sentence, [placed[place] for place in excepted])
-    groups = _groups([placed[place].mark for place in main])
+    groups = grouped([placed[place].mark for place in main])
     for place in [*main, *excepted]:
         result[place] = []
     result[main[0]] = _as_marks([[*group, *way] for group in groups for way in ways])
@@ -168,13 +168,8 @@ def _ways_out(sentence: str, excepted: Sequence[Placed]) -> list[list[Mark]]:
         {**one.mark, "role": "need", "is_alternative": not (is_a_choice or " or " in gap)}
         for one, gap in zip(excepted, ["", *gaps], strict=True)
     ]
-    return [list(way) for way in islice(product(*_groups(marks)), _MOST_WAYS)]
+    return [list(way) for way in islice(product(*grouped(marks)), _MOST_WAYS)]
 
 
 def _as_marks(requirements: Sequence[Sequence[Mark]]) -> list[Mark]:
     return [{**mark, "is_alternative": place > 0} for one in requirements for place, mark in enumerate(one)]
-
-
-def _groups(marks: Sequence[Mark]) -> list[list[Mark]]:
-    starts = [place for place, mark in enumerate(marks) if place == 0 or not mark["is_alternative"]]
-    return [list(marks[first:end]) for first, end in pairwise([*starts, len(marks)])]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, TypedDict
 
 from ruleout.language.asking import AUXILIARY
@@ -47,6 +48,7 @@ _TO_THE_READER = [
 ]
 _ALLOWED = re.compile(r" ?\b(?:allowed|accepted|permitted|included)\b", re.I)
 _NEEDED = re.compile(r" ?\b(?:required|needed|only)\b", re.I)
+_TWO_KINDS = re.compile(r"^(?!\w+ing )([\w -]{1,40}s) and (?=[\w -]{1,40}s$)")
 _ASKS_OF_ONE = re.compile(r"must (?P<duty>.+)|(?:open|available) to (?P<people>.+)", re.I)
 
 
@@ -115,6 +117,11 @@ def to_the_reader(words: str, they_too: bool = True) -> str:
     return words
 
 
+def as_either_kind(people: str) -> str:
+    """ "students or interns" for "students and interns", since a bar on both falls on each."""
+    return _TWO_KINDS.sub(r"\1 or ", people)
+
+
 def is_plainly_a_condition(header: str, cell: str) -> bool:
     """A number under "Income limit", or a yes or no under "Must be a resident", whatever the tagger thinks."""
     if cell.lower() in ("yes", "no"):
@@ -141,10 +148,13 @@ def in_column(header: str, cell: str, is_a_fault: bool) -> tuple[str, bool] | No
     if not is_a_fault and ((named := bound_named(header)) or header.endswith(" limit")):
         if cell == "none":
             return None
-        if (numbers := find_quantities(cell)) and not any(quantity.is_limit for quantity in numbers):
-            header, cell = (named[0], f"{named[1]} {cell}") if named else (header, cell)
-        else:
-            header = named[0] if named else header.removesuffix(" limit")
+        numbers = find_quantities(cell)
+        is_bare = numbers and not any(quantity.is_limit for quantity in numbers)
+        if named:
+            header, bound = named
+            cell = f"{bound} {cell}" if is_bare else cell
+        elif not is_bare:
+            header = header.removesuffix(" limit")
     if is_a_fault and (own := subject_in_brief(cell)) and " " not in own and "," not in cell:
         return _with_article(cell), False  # "Extruder clicks", under "Sound".
     if header in ("age", "ages"):
@@ -160,13 +170,17 @@ def in_column(header: str, cell: str, is_a_fault: bool) -> tuple[str, bool] | No
 
 
 def requirements_from(marks: Sequence[Mark], are_symptoms: bool) -> Requirements:
-    groups: list[list[Requirements]] = []
-    for mark in marks:
+    def conditions_in(mark: Mark) -> Requirements:
         own = _symptoms_in(mark) if are_symptoms else cut_clause(_without_has_to(mark), mark["origin"])
-        if not (groups and mark["is_alternative"]):
-            groups.append([])
-        groups[-1].append(negation(own) if mark["role"] == "bar" else own)
-    return distinct(all_of(map(any_of, groups)))
+        return negation(own) if mark["role"] == "bar" else own
+
+    return distinct(all_of(any_of(map(conditions_in, group)) for group in grouped(marks)))
+
+
+def grouped(marks: Sequence[Mark]) -> list[list[Mark]]:
+    """Each mark with the alternatives that follow it."""
+    starts = [place for place, mark in enumerate(marks) if place == 0 or not mark["is_alternative"]]
+    return [list(marks[first:end]) for first, end in pairwise([*starts, len(marks)])]
 
 
 def _symptoms_in(mark: Mark) -> Requirements:

@@ -29,7 +29,15 @@ from ruleout.language.lexicon import is_a_person
 from ruleout.language.quotes import Passage, Quote, quoted
 from ruleout.language.segments import WORD, Segment, lead_in_of, segments_of
 from ruleout.language.sentences import one_line
-from ruleout.language.statements import Mark, Role, can_open, in_column, is_plainly_a_condition, statement_of
+from ruleout.language.statements import (
+    Mark,
+    Role,
+    as_either_kind,
+    can_open,
+    in_column,
+    is_plainly_a_condition,
+    statement_of,
+)
 from ruleout.language.subjects import named_by
 from ruleout.retrieval.tagging.decoding import MARK_BEGINS
 from ruleout.retrieval.tagging.inputs import Stretch
@@ -161,9 +169,7 @@ def _marks(found: Tagged, of_faults: bool) -> Iterator[Mark | None]:
             role = "bar" if is_denied else role
         else:
             if (role, opening) == ("bar", "you are"):
-                words = re.sub(
-                    r"^(?!\w+ing )([\w -]{1,40}s) and (?=[\w -]{1,40}s$)", r"\1 or ", words
-                )  # "Students and interns".
+                words = as_either_kind(words)
             before = statement_of(opening, words, before, stem)
         is_alternative = bool(mean_of(found.scores.alternatives, stretch).argmax())
         is_alternative &= last >= 0 and found.segments[last].passage == segment.passage

@@ -19,6 +19,7 @@ from ruleout.language.statements import Mark, to_the_reader
 from ruleout.retrieval.tagging.inputs import Stretch
 from ruleout.retrieval.tagging.tagger import Tagged
 
+_RUNNING_TEXT = ("prose", "item")
 _ENDS_OPEN = re.compile(r" (?:with|for|from|in|at|on|of|by):$")
 _EXCEPTS = re.compile(r"\b(?:unless|except)\b", re.I)
 _LACKING = re.compile(r"^\w+(?: \w+)? without |\b(?:apply|qualify|eligible|claim|application) without ")
@@ -41,9 +42,13 @@ def whole_rules(found: Tagged, marks: Sequence[tuple[Stretch, list[Mark]]]) -> I
     marks_in: dict[int, list[tuple[Stretch, Mark]]] = defaultdict(list)
     for stretch, own_marks in marks:
         marks_in[stretch.segment] += [(stretch, mark) for mark in own_marks]
+    passages = {segment.passage: segment.quote["passage"] for segment in segments if segment.kind in _RUNNING_TEXT}
+    blocks = {number: blocks_of(passage) for number, passage in passages.items()}
     end = 0
     for place, segment in enumerate(segments):
-        block = block_of(segment) if place >= end and segment.kind in ("prose", "item") else None
+        if place < end or segment.kind not in _RUNNING_TEXT:
+            continue
+        block = _block_among(blocks[segment.passage], segment)
         if block is None or block.quote["start"] < segment.quote["start"]:
             continue
         after = (other for other in range(place, len(segments)) if not _is_within(segments[other], block))
@@ -84,8 +89,11 @@ def _misread(block: Block, marks: Sequence[Mark], is_tagged: bool) -> Rule | Non
 
 def block_of(segment: Segment) -> Block | None:
     """Its sentence, its whole row, or its list with the lead-in."""
+    return _block_among(blocks_of(segment.quote["passage"]), segment)
+
+
+def _block_among(blocks: Sequence[Block], segment: Segment) -> Block | None:
     start, end = segment.quote["start"], segment.quote["end"]
-    blocks = blocks_of(segment.quote["passage"])
     return next((block for block in blocks if block.quote["start"] < end and start < block.quote["end"]), None)
 
 

@@ -27,3 +27,5 @@ def test_a_total_takes_in_every_sentence_but_not_another_conditions_amount():
     assert set(outcomes(total, pension, ["your savings are under £6,000"])) == {None}
     assert outcomes(total, "I earn £15,000 a year. Our rent is £800 a month.")[0] is True
     assert outcomes(total, "I earn £15,000. Our rent is £9,000.", [rent])[0] is True
+    savings, income = "your total savings are under £6,000", "your income is under £20,000"
+    assert outcomes(savings, "I have £4,000 in savings. My income is £15,000.", [income])[0] is True
